@@ -1,0 +1,1 @@
+"""Errors, records and text rules that every layer shares."""

@@ -1,0 +1,1 @@
+"""Processes, folders, settings, the store and git. POSIX-only calls stay here."""

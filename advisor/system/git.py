@@ -1,0 +1,94 @@
+"""Run git so that none of a repository's helpers runs and no setting reshapes the output.
+
+The Stop hook imports this after every turn, so it stays light.
+"""
+
+import os
+from collections.abc import Sequence
+
+from advisor.core.errors import AdvisorError
+from advisor.system import process
+
+_KEPT = ("GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_CONFIG_NOSYSTEM", "GIT_INDEX_FILE")
+_SETTINGS = {
+    "core.fsmonitor": "false",
+    "core.hooksPath": os.devnull,
+    "core.attributesFile": os.devnull,
+    "core.quotePath": "true",
+    "core.bigFileThreshold": "512m",
+    "core.safecrlf": "false",
+    "diff.suppressBlankEmpty": "false",
+    "submodule.recurse": "false",
+}
+
+
+def work_tree(folder: str) -> str | None:
+    """The nearest folder at or above this one that holds `.git`."""
+    while not os.path.exists(os.path.join(folder, ".git")):
+        folder, name = os.path.split(folder)
+        if not name:
+            return None
+    return folder
+
+
+class Repository:
+    def __init__(self, root: str) -> None:
+        self.root = root
+        self._settings = dict(_SETTINGS)
+        # No flag turns clean filters off; each driver has to be emptied by name.
+        keys = self.names("config", "-z", "--name-only", "--get-regexp", r"^filter\.", ok=(0, 1))
+        for driver in {key.rpartition(".")[0] for key in keys}:
+            self._settings |= {f"{driver}.{key}": "" for key in ("clean", "process", "required")}
+
+    def run(
+        self,
+        *arguments: str,
+        ok: Sequence[int] = (0,),
+        stdin: bytes = b"",
+        limit: int = process.OUTPUT_LIMIT,
+    ) -> process.Finished:
+        program = process.on_path("git")
+        if not program:
+            raise AdvisorError("exhibit_refused", "git is not on PATH.", "Install git.")
+        # An explicit work tree overrides `core.worktree`, which could point anywhere.
+        done = process.run(
+            [program, f"--work-tree={self.root}", *arguments],
+            cwd=self.root,
+            env=self._environment(),
+            stdin=stdin,
+            limit=limit,
+            watch=process.within(120, "git"),
+        )
+        if done.status not in ok and not done.overflowed:
+            raise AdvisorError(
+                "exhibit_refused",
+                f"git failed in {self.root}: {done.stderr.strip()}",
+                "Check that `git status` works there.",
+            )
+        return done
+
+    def names(self, *arguments: str, ok: Sequence[int] = (0,)) -> list[str]:
+        """Run a command that prints NUL-terminated names."""
+        done = self.run(*arguments, ok=ok)
+        if done.overflowed:
+            raise AdvisorError("input_too_large", "git listed too many files.", "Name less.")
+        return os.fsdecode(bytes(done.stdout)).split("\0")[:-1]
+
+    def is_clean(self) -> bool:
+        status = ("status", "--porcelain", "--untracked-files=normal", "--ignore-submodules=dirty")
+        return not self.run(*status, "--no-renames", limit=1).stdout
+
+    def _environment(self) -> dict[str, str]:
+        env = {k: v for k, v in os.environ.items() if not k.startswith("GIT_") or k in _KEPT}
+        env |= {
+            "LC_ALL": "C",
+            "GIT_OPTIONAL_LOCKS": "0",
+            "GIT_NO_REPLACE_OBJECTS": "1",
+            # A partial clone would fetch missing objects through its configured transport.
+            "GIT_NO_LAZY_FETCH": "1",
+            "GIT_ALLOW_PROTOCOL": "none",
+            "GIT_CONFIG_COUNT": str(len(self._settings)),
+        }
+        for number, (key, value) in enumerate(self._settings.items()):
+            env |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": value}
+        return env
