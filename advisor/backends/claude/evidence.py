@@ -1,0 +1,208 @@
+"""What a Claude Code child did, from its events and its transcript.
+
+The raw answer and the offered tools are in the events; the effort is only in the transcript.
+"""
+
+import json
+from collections.abc import Iterable
+from typing import Any
+
+from advisor.backends import failures, traces
+from advisor.backends.claude import host, sessions
+from advisor.backends.contract import Evidence
+from advisor.core.errors import AdvisorError, no_evidence
+from advisor.core.records import Json, Usage
+from advisor.system.process import Finished
+
+SANDBOX = "no-tools"
+ANSWER_CHANNEL = "StructuredOutput"
+_HARMLESS_BLOCKS = ("text", "thinking", "redacted_thinking")
+_HOST_CONTEXT = ("environment", "model", "date", "date_change", "budget_usd", "userEmail")
+_BOOKKEEPING = ("prompt_snapshot", "structured_output", "max_turns_reached")
+
+
+class Stream:
+    """The event stream, boiled down as it is read: it repeats the answer in tiny pieces."""
+
+    def __init__(self, events: Iterable[Json]) -> None:
+        self.init: Json = {}
+        self.result: Json = {}
+        self.api_error: str | None = None
+        self.served: list[str | None] = []
+        self.tool_calls = 0
+        self._answer: list[str] = []
+        self._prose: list[str] = []
+        self._parsed = ""
+        self._streaming: object = None
+        for event in events:
+            self._add(event)
+
+    @property
+    def answer(self) -> str:
+        """What came through the answer channel or, failing that, as plain text."""
+        return "".join(self._answer) or self._parsed or "".join(self._prose)
+
+    def _add(self, event: Json) -> None:
+        kind, inner = event.get("type"), traces.table(event, "event")
+        if kind == "system" and event.get("subtype") == "init":
+            self.init = event
+        elif kind == "result":
+            self.result = event
+        elif kind == "assistant" and event.get("error"):
+            self.api_error = str(event["error"])
+        elif kind == "assistant":
+            self._add_message(traces.table(event, "message"))
+        elif inner.get("type") == "message_start":
+            message = traces.table(inner, "message")
+            self.served.append(traces.string(message.get("model")))
+            self._streaming, self._answer, self._prose = message.get("id"), [], []
+        elif inner.get("type") == "content_block_start":
+            block = traces.table(inner, "content_block")
+            self.tool_calls += _is_tool_call(block)
+            if _is_answer(block):
+                self._answer = []
+        elif delta := traces.table(inner, "delta"):
+            self._answer.append(traces.string(delta.get("partial_json")) or "")
+            self._prose.append(traces.string(delta.get("text")) or "")
+
+    def _add_message(self, message: Json) -> None:
+        """After a broken stream, Claude Code asks again without streaming. Then this is all."""
+        self.served.append(traces.string(message.get("model")))
+        if message.get("id") != self._streaming:
+            self._answer, self._prose = [], []
+        for block in map(traces.table, traces.items(message.get("content"))):
+            if _is_answer(block):
+                self._parsed = json.dumps(block.get("input"))
+
+
+def observe(done: Finished) -> Evidence:
+    try:
+        stream = Stream(traces.events(done.stdout))
+    except AdvisorError:
+        if not done.status:
+            raise
+        stream = Stream([])
+    # A rejected answer ends as `error_max_turns`, with status 1. That is for validation to name.
+    if stream.result.get("subtype") != "error_max_turns" and (
+        done.status or stream.result.get("is_error")
+    ):
+        raise failure(stream, done.stderr)
+    if not stream.result or not traces.is_thread_id(thread := str(stream.init.get("session_id"))):
+        raise no_evidence("the events do not name a thread and its end")
+    evidence = recorded(thread, traces.transcript(sessions.transcripts(thread, None)))
+    add_events(evidence, stream)
+    return evidence
+
+
+def recorded(thread_id: str, records: Iterable[Json]) -> Evidence:
+    evidence, cost = Evidence(thread_id), 0.0
+    for record in records:
+        kind, message = record.get("type"), traces.table(record, "message")
+        if record.get("sessionId", thread_id) != thread_id:
+            raise no_evidence("the transcript names another thread")
+        if kind == "user" and isinstance(message.get("content"), str) and _is_typed(record):
+            evidence.prompts.append(message["content"])
+            evidence.originator = traces.string(record.get("entrypoint"))
+            evidence.host_version = traces.string(record.get("version"))
+            evidence.sandboxes.append(SANDBOX)
+            evidence.earlier_cost_usd = cost
+        elif kind == "cost-state":
+            cost = _dollars(record.get("totalCostUSD")) or cost
+        elif kind == "api-request" and record.get("querySource") != "compact":
+            request = traces.table(record, "params")
+            evidence.models.append(traces.string(request.get("model")))
+            evidence.efforts.append(_effort(traces.table(request, "output_config")))
+        elif kind == "api-request-shape":
+            tools = map(traces.table, traces.items(traces.table(record, "shape").get("tools")))
+            evidence.tools_offered += sum(tool.get("name") != ANSWER_CHANNEL for tool in tools)
+        elif kind == "assistant" and message.get("model") != "<synthetic>":
+            evidence.models.append(
+                traces.string(record.get("requestedModel", message.get("model")))
+            )
+            evidence.served_models.append(traces.string(message.get("model")))
+            evidence.efforts.append(_effort(record))
+            evidence.tool_calls += sum(map(_is_tool_call, traces.items(message.get("content"))))
+        elif kind == "attachment":
+            _add_attachment(evidence, traces.table(record, "attachment"))
+    return evidence
+
+
+def add_events(evidence: Evidence, stream: Stream) -> None:
+    if not isinstance(offered := stream.init.get("tools"), list):
+        raise no_evidence("the events do not say which tools were offered")
+    evidence.tools_offered += sum(name != ANSWER_CHANNEL for name in offered)
+    evidence.tool_calls = max(evidence.tool_calls, stream.tool_calls)
+    if stream.init.get("mcp_servers"):
+        evidence.foreign_context.add("an MCP server")
+    if any(
+        traces.table(p).get("path") != "builtin" for p in traces.items(stream.init.get("plugins"))
+    ):
+        evidence.foreign_context.add("a plugin")
+    evidence.served_models += stream.served
+    evidence.answer = stream.answer
+    usage = traces.table(stream.result, "usage")
+    fresh, written, cached, output = (
+        traces.number(usage.get(f"{name}_tokens"))
+        for name in ("input", "cache_creation_input", "cache_read_input", "output")
+    )
+    thinking = traces.number(traces.table(usage, "output_tokens_details").get("thinking_tokens"))
+    evidence.usage = Usage(fresh + written + cached, cached, output, thinking)
+    # Tokens are for this turn, but a resumed thread's cost is cumulative.
+    if (cost := _dollars(stream.result.get("total_cost_usd"))) is not None:
+        evidence.cost_usd = max(0.0, cost - evidence.earlier_cost_usd)
+
+
+def failure(stream: Stream, stderr: str) -> AdvisorError:
+    # `result` holds the host's own words only after an API error. Otherwise it is the model's.
+    errors = [stream.result.get("result")] if stream.api_error else stream.result.get("errors")
+    said = " ".join(map(str, traces.items(errors))) or " ".join(stderr.strip().splitlines()[-3:])
+    if stream.api_error in ("authentication_failed", "oauth_org_not_allowed"):
+        message = f"Claude Code is not signed in: {said}"
+        return AdvisorError("not_signed_in", message, host.SIGN_IN_HINT)
+    if stream.api_error in ("rate_limit", "billing_error"):
+        return failures.rate_limited(said)
+    if stream.api_error == "model_not_found":
+        return failures.model_unavailable(said)
+    if stream.result.get("subtype") == "error_max_budget_usd":
+        return AdvisorError(
+            "limit_reached",
+            f"The run was stopped by claude.max_budget_usd: {said}",
+            "Raise it in advisor.toml, or send less.",
+            "max_budget_usd",
+        )
+    if "No conversation found" in said:
+        return failures.thread_gone("Claude Code")
+    if "unknown option" in said:
+        return failures.unsupported("Claude Code", said)
+    return failures.host_failed("Claude Code", said)
+
+
+def _add_attachment(evidence: Evidence, attachment: Json) -> None:
+    kind = str(attachment.get("type"))
+    for name in traces.table(attachment, "context") if kind == "session_context" else [kind]:
+        if name in _HOST_CONTEXT:
+            evidence.host_context.add(name)
+        elif name not in _BOOKKEEPING:
+            evidence.foreign_context.add(name)
+
+
+def _is_typed(record: Json) -> bool:
+    return not (record.get("isMeta") or record.get("isCompactSummary"))
+
+
+def _is_answer(block: Json) -> bool:
+    return block.get("type") == "tool_use" and block.get("name") == ANSWER_CHANNEL
+
+
+def _is_tool_call(block: Any) -> bool:
+    """Whatever is not known to be harmless counts, so a new kind of tool fails closed."""
+    block = traces.table(block)
+    return block.get("type") not in _HARMLESS_BLOCKS and not _is_answer(block)
+
+
+def _effort(holder: Json) -> str:
+    return str(holder.get("effort") or "none")
+
+
+def _dollars(value: Any) -> float | None:
+    return float(value) if type(value) in (int, float) and 0 <= value < 1e9 else None

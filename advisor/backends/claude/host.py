@@ -1,0 +1,74 @@
+"""The Claude Code program on this machine: where it is, and what it may be told."""
+
+import os
+from pathlib import Path
+
+from advisor.backends import traces
+from advisor.core.records import Check
+from advisor.system import process, programs
+from advisor.system.config import Settings
+
+SIGN_IN_HINT = (
+    'Run `claude auth login`. To bill an API key instead, set auth = "any" under [claude] in '
+    "advisor.toml. Without an account, try `advisor selftest --agent claude`."
+)
+_BILLED = ("ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_PROFILE")
+_OWN = ("ANTHROPIC_", "CLAUDE", "MAX_THINKING_TOKENS")
+# Of Claude Code's own variables, only those that say where and how to connect are passed on.
+# So a new way to override the model or the effort is withheld without our knowing of it.
+_CONNECTION = (
+    *("ANTHROPIC_BASE_URL", "ANTHROPIC_CUSTOM_HEADERS", "ANTHROPIC_UNIX_SOCKET", "ANTHROPIC_AWS_"),
+    *("ANTHROPIC_BEDROCK_", "ANTHROPIC_FOUNDRY_", "ANTHROPIC_VERTEX_", "ANTHROPIC_GOOGLE_"),
+    *("CLAUDE_CONFIG_DIR", "CLAUDE_CODE_OAUTH_TOKEN", "CLAUDE_CODE_CLIENT_CERT"),
+    *("CLAUDE_CODE_CLIENT_KEY", "CLAUDE_CODE_CERT_STORE", "CLAUDE_CODE_PROXY_"),
+    *("CLAUDE_CODE_USE_BEDROCK", "CLAUDE_CODE_USE_VERTEX", "CLAUDE_CODE_USE_FOUNDRY"),
+    *("CLAUDE_CODE_USE_GATEWAY", "CLAUDE_CODE_USE_ANTHROPIC_", "CLAUDE_CODE_SKIP_BEDROCK_AUTH"),
+    *("CLAUDE_CODE_SKIP_VERTEX_AUTH", "CLAUDE_CODE_SKIP_FOUNDRY_AUTH"),
+    "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC",
+)
+
+
+def program() -> str:
+    return programs.find(
+        "claude",
+        "claude_agent_sdk",
+        "_bundled/claude",
+        "Install Claude Code (npm install -g @anthropic-ai/claude-code)",
+    )
+
+
+def home() -> Path:
+    return Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude").absolute()
+
+
+def environment(settings: Settings) -> dict[str, str]:
+    """The user's environment, less what could change the seat or bill a stray key."""
+    allowed = _CONNECTION + (_BILLED if settings.auth == "any" else ())
+    return {
+        name: value
+        for name, value in (dict(os.environ) | _settings_environment()).items()
+        if name.startswith(allowed) or not name.startswith(_OWN)
+    }
+
+
+def sign_in(settings: Settings) -> Check:
+    done = process.run(
+        [program(), "--restricted", "auth", "status"],
+        env=environment(settings),
+        watch=process.within(20, "claude auth status"),
+    )
+    status = traces.record(bytes(done.stdout)) or {}
+    if status.get("loggedIn"):
+        return Check("sign_in", "ok", f"with {status.get('authMethod')}")
+    withheld = [name for name in _BILLED if name in os.environ and settings.auth != "any"]
+    note = f" ({', '.join(withheld)} is withheld)" if withheld else ""
+    return Check("sign_in", "fail", f"not signed in{note}", SIGN_IN_HINT)
+
+
+def _settings_environment() -> dict[str, str]:
+    """`--restricted` skips the user's settings, and a gateway named there would be bypassed."""
+    try:
+        user = traces.record((home() / "settings.json").read_bytes())
+    except OSError:
+        return {}
+    return {name: str(value) for name, value in traces.table(user, "env").items()}

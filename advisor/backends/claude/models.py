@@ -1,0 +1,33 @@
+"""Claude's model names and efforts."""
+
+import re
+
+from advisor.backends.contract import Model, is_snapshot
+from advisor.core.records import Seat
+
+_FAMILIES = ("fable", "opus", "sonnet", "haiku")
+_EFFORTS = ["low", "medium", "high", "xhigh", "max"]
+# These resolve by plan or by mode, so no served model could be checked against them.
+_UNPROVABLE = ("default", "best", "opusplan")
+
+
+def is_model(requested: str, seen: str) -> bool:
+    requested, seen = (name.lower().removesuffix("[1m]") for name in (requested, seen))
+    if requested in _FAMILIES:
+        return bool(re.search(rf"\bclaude-(?:\d+-)*{requested}\b", seen))
+    return is_snapshot(requested, seen)
+
+
+def seat_problem(seat: Seat) -> str | None:
+    if seat.provider:
+        return "`provider` is for the codex backend only"
+    if seat.effort not in ("none", *_EFFORTS):
+        return f"Claude Code has no effort `{seat.effort}`; use {', '.join(_EFFORTS)}"
+    if seat.model.lower() in _UNPROVABLE:
+        return f"`{seat.model}` names no one family; use {', '.join(_FAMILIES)} or a full name"
+    return None
+
+
+def catalog(refresh: bool) -> list[Model]:
+    """Claude Code has no command that lists models, so these are its aliases."""
+    return [Model(family, _EFFORTS) for family in _FAMILIES]
