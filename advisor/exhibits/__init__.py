@@ -1,0 +1,1 @@
+"""Workspace text on its way to an advisor, and quotations on their way back."""

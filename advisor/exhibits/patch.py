@@ -1,0 +1,91 @@
+"""Read git's patch format."""
+
+import codecs
+import os
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from advisor.exhibits import exhibit, secrets
+from advisor.exhibits.exhibit import Exhibit, Line
+
+_HUNK = re.compile(r"@@ -([0-9]{1,9})(?:,[0-9]+)? \+([0-9]{1,9})(?:,[0-9]+)? @@")
+_NOTES = {
+    "new file mode": "new file",
+    "deleted file mode": "deleted",
+    "new mode": "mode changed",
+}
+
+
+class Change(NamedTuple):
+    """One file's part of a patch. `hunks` is still raw, since it may never be sent."""
+
+    path: str
+    old_path: str
+    note: str
+    hunks: bytes
+    mode: str
+    binary: bool
+    unread: bool = False
+
+
+def changes(patch: bytes) -> Iterator[Change]:
+    # Inside a hunk every line starts with a mark, so content cannot pass for a header.
+    for section in (b"\n" + patch).split(b"\ndiff --git ")[1:]:
+        head, found, hunks = section.partition(b"\n@@ ")
+        names, *fields = head.decode("ascii", "surrogateescape").split("\n")
+        # Unless the file was renamed, the two names differ only in their a/ and b/.
+        path = old_path = _unquote(names[len(names) // 2 + 1 :])[2:]
+        note, mode = "changed", ""
+        for field in fields:
+            words, _, last = field.rpartition(" ")
+            if field.startswith("rename from "):
+                old_path = _unquote(field.removeprefix("rename from "))
+                note = f"renamed from {exhibit.quoted(old_path)}"
+            elif field.startswith("rename to "):
+                path = _unquote(field.removeprefix("rename to "))
+            elif words in _NOTES or words.startswith("index "):
+                note, mode = _NOTES.get(words, note), last
+        binary = any(field.startswith("Binary files ") for field in fields)
+        yield Change(path, old_path, note, found[1:] + hunks, mode, binary)
+
+
+def to_exhibit(change: Change) -> Exhibit:
+    lines = list(_lines(change.hunks.decode(errors="replace")))
+    # The added lead makes the first line look like any other to the patterns.
+    content = "\n".join(["", *(line.text if line else "" for line in lines)])
+    masked, hits = secrets.mask(content, (*secrets.SHAPES, secrets.KEY_BODY))
+    added = tuple(
+        secrets.Hit(hit.kind, line.number)
+        for hit in hits
+        if (line := lines[hit.line - 2]) and line.mark == "+" and hit.kind != secrets.KEY_BODY.kind
+    )
+    if hits:
+        texts = masked.split("\n")[1:]
+        lines = [line and line._replace(text=new) for line, new in zip(lines, texts, strict=True)]
+    body = exhibit.numbered(lines)
+    return Exhibit(change.path, change.path, change.note, body, len(hits), added)
+
+
+def _lines(hunks: str) -> Iterator[Line | None]:
+    old = new = 0
+    for position, row in enumerate(hunks.split("\n")):
+        mark = row[:1]
+        if mark == "@" and (header := _HUNK.match(row)):
+            old, new = int(header[1]), int(header[2])
+            if position:
+                yield None
+        elif mark in ("+", "-", " "):
+            yield Line(old if mark == "-" else new, mark.strip(), row[1:])
+            old += mark != "+"
+            new += mark != "-"
+
+
+def _unquote(name: str) -> str:
+    raw = name.encode("ascii", "surrogateescape")
+    if len(raw) > 1 and raw[0] == raw[-1] == ord('"'):
+        escape = rb'\\(?:[0-3][0-7]{2}|[abfnrtv"\\])'
+        raw = re.sub(
+            escape, lambda m: codecs.decode(m[0], "unicode_escape").encode("latin-1"), raw[1:-1]
+        )
+    return os.fsdecode(raw)

@@ -1,0 +1,120 @@
+"""The workspace, and the rules on what may leave it."""
+
+import os
+import re
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from advisor.core.errors import AdvisorError
+from advisor.system import git
+from advisor.system.config import Settings
+
+OUTSIDE = "outside the workspace"
+DENIED = "denied by [projects]"
+_PRIVATE = (
+    r"(?i)(?:^|/)(?:(?P<git>\.git)(?:/|$)|\.(?:ssh|gnupg|aws)/|(?:"
+    r"[^/]*\.env|\.env[.-](?!(?:example|sample|template|dist)$)[^/]*|\.envrc"
+    r"|id_(?:rsa|dsa|ecdsa|ed25519)(?:_sk)?|[^/]*\.(?:pem|key|p8|p12|pfx|ppk|jks|keystore|kdbx)"
+    r"|\.(?:netrc|npmrc|pypirc|pgpass|git-credentials|htpasswd)|\.?credentials\.json"
+    r"|\.codex/auth\.json)$)"
+)
+
+
+class Workspace(NamedTuple):
+    """`folder` is the caller's, and `root` its git work tree or that folder itself."""
+
+    root: Path
+    folder: Path
+    settings: Settings
+
+    @classmethod
+    def around(cls, folder: Path, settings: Settings) -> "Workspace":
+        folder = Path(os.path.realpath(folder))
+        return cls(root_of(folder), folder, settings)
+
+    @property
+    def in_git(self) -> bool:
+        return (self.root / ".git").exists()
+
+    def admit(self) -> None:
+        if problem := denial(self.folder, self.settings):
+            raise denied(self.folder, problem, self.settings)
+
+    def require(self) -> None:
+        """Before anything is read from it."""
+        if not is_workspace(self.root):
+            raise AdvisorError(
+                "exhibit_refused",
+                f"{self.root} is a home or root folder, which is no workspace.",
+                "Run this from inside a project.",
+            )
+
+    def objection(self, name: str) -> str | None:
+        """Why a path, relative to the root, may not be sent, judging by its name alone."""
+        if match := re.search(_PRIVATE, name):
+            return "git's own data" if match["git"] else "an environment or key file"
+        limited = self.settings.deny or self.settings.allow is not None
+        return DENIED if limited and denial(self.root / name, self.settings) else None
+
+    def resolve(self, path: Path) -> str | None:
+        """Where a path really leads, relative to the root; None if that is outside."""
+        real = Path(os.path.realpath(path))
+        return str(real.relative_to(self.root)) if real.is_relative_to(self.root) else None
+
+    def is_ignored(self, name: str) -> bool:
+        """Each repository on the way has its say, since a submodule has rules of its own."""
+        path = self.root / name
+        while path != self.root and (tree := git.work_tree(str(path.parent))):
+            if not Path(tree).is_relative_to(self.root):
+                break
+            question = b"./" + os.fsencode(path.relative_to(tree)) + b"\0"
+            check = ("check-ignore", "-z", "--stdin")
+            if git.Repository(tree).run(*check, stdin=question, ok=(0, 1)).status == 0:
+                return True
+            path = Path(tree)
+        return False
+
+
+def root_of(folder: Path) -> Path:
+    tree = git.work_tree(str(folder))
+    return Path(tree) if tree and is_workspace(Path(tree)) else folder
+
+
+def is_workspace(folder: Path) -> bool:
+    return not Path.home().resolve().is_relative_to(folder)
+
+
+def denial(path: Path, settings: Settings) -> str | None:
+    if _within(path, settings.deny):
+        return "is in projects.deny"
+    if settings.allow is not None and not any(map(path.is_relative_to, settings.allow)):
+        return "is not in projects.allow"
+    return None
+
+
+def denied(path: Path, problem: str, settings: Settings) -> AdvisorError:
+    return AdvisorError(
+        "project_denied",
+        f"{path} {problem}, so nothing is sent from it.",
+        f"Only the owner can change that, in {settings.path}.",
+    )
+
+
+def _within(path: Path, folders: Iterable[Path]) -> bool:
+    """A disk that ignores letter case has many spellings for one folder."""
+    lowered = Path(str(path).lower())
+    return any(
+        path.is_relative_to(folder)
+        or (
+            lowered.is_relative_to(str(folder).lower())
+            and _same(Path(*path.parts[: len(folder.parts)]), folder)
+        )
+        for folder in folders
+    )
+
+
+@cache
+def _same(one: Path, other: Path) -> bool:
+    return one.exists() and other.exists() and one.samefile(other)
