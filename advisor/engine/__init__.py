@@ -1,0 +1,1 @@
+"""Launch a child, prove its runtime, validate its answer, build the envelope."""

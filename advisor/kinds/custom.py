@@ -1,0 +1,71 @@
+"""A free question whose answer follows the caller's own JSON Schema."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from advisor.core import text
+from advisor.core.errors import AdvisorError
+from advisor.kinds.kind import Kind, instructions
+
+SCHEMA_LIMIT = 32 << 10
+_DATA = ("const", "enum", "default", "examples")
+_BY_NAME = ("properties", "patternProperties", "$defs", "definitions", "dependentSchemas")
+
+
+def kind(schema: Any) -> Kind:
+    """Check the schema before anything is spent on an answer that could not be judged."""
+    from jsonschema import Draft202012Validator, SchemaError, validators
+    from referencing import Registry
+    from referencing.exceptions import Unresolvable
+    from referencing.jsonschema import DRAFT202012
+
+    if not isinstance(schema, dict) or not isinstance(schema.get("$schema", ""), str):
+        raise _refusal("it is not a JSON Schema object")
+    try:
+        if len(json.dumps(schema)) > SCHEMA_LIMIT:
+            raise text.too_large("The schema", SCHEMA_LIMIT)
+        validators.validator_for(schema, Draft202012Validator).check_schema(schema)
+        resolver = Registry().resolver_with_root(DRAFT202012.create_resource(schema))
+        for reference in _references(schema):
+            if not reference.startswith("#"):
+                raise _refusal(f"it has a remote $ref, {reference}")
+            resolver.lookup(reference)
+    except SchemaError as error:
+        raise _refusal(f"at {error.json_path}, {error.message}") from None
+    except (Unresolvable, ValueError, TypeError):
+        raise _refusal("it has a $ref that leads nowhere") from None
+    except RecursionError:
+        raise _refusal("it is nested too deeply") from None
+    return Kind("ask", instructions("custom"), schema)
+
+
+def parse(data: bytes, name: str) -> Any:
+    try:
+        return json.loads(text.decode(data, name, "usage"))
+    except (ValueError, RecursionError) as error:
+        raise _refusal(f"{name} is not JSON ({error})") from None
+
+
+def render(advice: Any) -> str:
+    return json.dumps(advice)
+
+
+def _references(node: Any) -> Iterator[str]:
+    if isinstance(node, list):
+        for item in node:
+            yield from _references(item)
+    elif isinstance(node, dict):
+        for key, value in node.items():
+            if key in ("$ref", "$dynamicRef") and isinstance(value, str):
+                yield value
+            elif key in _BY_NAME and isinstance(value, dict):
+                yield from _references(list(value.values()))
+            elif key not in _DATA:
+                yield from _references(value)
+
+
+def _refusal(problem: str) -> AdvisorError:
+    return AdvisorError(
+        "usage", f"The schema cannot be used: {problem}.", "Give one self-contained JSON Schema."
+    )
