@@ -1,0 +1,1 @@
+"""Translation between callers and workflows: command lines, MCP and the Stop hook."""

@@ -1,0 +1,1 @@
+"""The `advisor` and `advisor-models` commands."""

@@ -1,0 +1,51 @@
+"""The Stop hook. It always exits 0: any other status could block a turn for no reason.
+
+It runs after every turn, so on a clean tree it loads little more than git.
+"""
+
+import json
+import os
+import sys
+
+from advisor.core.errors import AdvisorError, as_advisor_error
+from advisor.system import git
+
+
+def main(arguments: list[str]) -> None:
+    try:
+        if reason := _decide(arguments):
+            print(json.dumps({"decision": "block", "reason": reason}), flush=True)
+    except BaseException as error:
+        from advisor.engine.envelope import safe
+
+        print(f"advisor gate: skipped. {safe(as_advisor_error(error).message)}", file=sys.stderr)
+
+
+def _decide(arguments: list[str]) -> str | None:
+    if arguments not in ([], ["--force"]):
+        raise AdvisorError("usage", "Its only option is --force.", "")
+    event = _event()
+    if event.get("stop_hook_active") or os.environ.get("ADVISOR_CHILD"):
+        return None
+    folder = os.path.realpath(str(event.get("cwd") or os.getcwd()))
+    tree = git.work_tree(folder)
+    if not tree or git.Repository(tree).is_clean():
+        return None
+
+    from pathlib import Path
+
+    from advisor.system import signals
+    from advisor.workflows import gate
+
+    closing = str(event.get("last_assistant_message") or "")
+    session = str(event.get("session_id") or "") or None
+    return gate.judge(Path(folder), closing, session, bool(arguments), signals.defer())
+
+
+def _event() -> dict[str, object]:
+    """By hand there is none, and the current folder is reviewed."""
+    data = b"" if sys.stdin.isatty() else sys.stdin.buffer.read(16 << 20)
+    try:
+        return dict(json.loads(data.strip() or b"{}"))
+    except (ValueError, TypeError):
+        raise AdvisorError("usage", "Stdin is not the JSON of a Stop event.", "") from None

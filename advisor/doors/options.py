@@ -1,0 +1,81 @@
+"""What `run-advisor` and the `advisor` commands share: options, input and usage errors."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from advisor.core import text
+from advisor.core.errors import AdvisorError, as_advisor_error, cancelled
+from advisor.doors import output
+from advisor.system import config, inputs
+from advisor.system.config import Settings
+from advisor.workflows import parent
+from advisor.workflows.request import Request, here
+
+F = TypeVar("F", bound=Callable[..., Any])
+HELP = {"help_option_names": ["-h", "--help"], "max_content_width": 100}
+
+
+def single(name: str, metavar: str, about: str) -> Callable[[F], F]:
+    """An option that refuses a second value, where click would let the last one win."""
+
+    def once(_context: click.Context, _option: click.Parameter, values: tuple[str, ...]) -> Any:
+        if len(set(values)) > 1:
+            raise click.BadParameter("it can be given only once.")
+        return values[0] if values else None
+
+    return click.option(name, metavar=metavar, help=about, multiple=True, callback=once)
+
+
+tier = single("--tier", "TIER", "standard (the default) or specialist.")
+preset = single("--preset", "NAME", "A preset from advisor.toml.")
+diff = single("--diff", "SCOPE", "Send a diff: worktree, staged, a commit, A..B or A...B.")
+attach = click.option(
+    "--attach", metavar="PATH[:A-B]", multiple=True, help="Send a file, a line range or a folder."
+)
+dry_run = click.option("--dry-run", is_flag=True, help="Show what would be sent; send nothing.")
+no_continuity = click.option(
+    "--no-continuity", is_flag=True, help="Leave out the digest of earlier consultations."
+)
+sessions_dir = click.option(
+    "--sessions-dir",
+    metavar="DIR",
+    type=click.Path(path_type=Path),
+    help="Where the host keeps its transcripts.",
+)
+
+
+def request(given: dict[str, Any]) -> Request:
+    """Turn the shared options into a request."""
+    settings = config.load()
+    return Request(
+        here(settings),
+        settings.select(given.get("tier"), given.get("preset"), given.get("role")),
+        parent.declared(given.get("parent_thread"), given.get("sessions_dir")),
+        given["attach"],
+        given["diff"],
+        continuity=not given.get("no_continuity"),
+    )
+
+
+def document(file: str | None, what: str, settings: Settings) -> str:
+    """The text of FILE or, without one, of stdin."""
+    if file not in (None, "-"):
+        data = inputs.read_file(str(file), what)
+    elif inputs.has_stdin():
+        data = inputs.read_stdin(what, settings.deadline_seconds, output.progress)
+    else:
+        raise AdvisorError(
+            "usage",
+            f"{what} is expected on stdin, and nothing is piped in.",
+            "Redirect a file, as in `run-advisor < examples/decision.md`. See --help.",
+        )
+    return text.decode(data, what, "packet_invalid")
+
+
+def named(error: BaseException) -> AdvisorError:
+    if isinstance(error, click.ClickException):
+        return AdvisorError("usage", error.format_message(), "See --help.")
+    return cancelled() if isinstance(error, click.Abort) else as_advisor_error(error)

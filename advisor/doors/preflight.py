@@ -1,0 +1,37 @@
+"""`inspect-parent-runtime.sh`: one line of JSON, exit 0, and nothing written or installed."""
+
+import argparse
+import json
+from pathlib import Path
+from typing import NoReturn
+
+from advisor.core.errors import AdvisorError, as_advisor_error
+from advisor.system import config
+from advisor.workflows import parent
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise AdvisorError("usage", f"{message}.", "See --help.")
+
+
+def main() -> None:
+    parser = _Parser(prog="inspect-parent-runtime.sh", description=__doc__)
+    parser.add_argument("--parent-thread", metavar="ID")
+    parser.add_argument("--sessions-dir", metavar="DIR", type=Path)
+    try:
+        options = parser.parse_args()
+        if not (found := parent.declared(options.parent_thread, options.sessions_dir)):
+            raise AdvisorError(
+                "parent_unavailable",
+                "The environment names no parent thread.",
+                "Run this from a Codex or Claude Code session.",
+            )
+        line = parent.available(found, config.load())
+    except Exception as error:
+        line = parent.unavailable(as_advisor_error(error))
+    print(json.dumps(line))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,32 @@
+"""A throwaway home in which the real hosts talk only to the stand-in."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from advisor import backends
+from advisor.system import programs
+
+
+def furnish(home: Path, url: str, hosts: Sequence[str], marker: str = "") -> dict[str, str]:
+    """Write the hosts' settings, and return their environment. The first host is the advisor."""
+    env = {
+        "HOME": str(home),
+        "PATH": os.environ.get("PATH", os.defpath),
+        "ADVISOR_HOME": str(home / "advisor"),
+        # The hosts also call their vendors. As a proxy, the stand-in refuses them.
+        "HTTPS_PROXY": url,
+        "NO_PROXY": "127.0.0.1",
+    }
+    files = {}
+    for name in reversed(hosts):
+        backend = backends.get(name)
+        rehearsal = backend.rehearsal(home, url, marker)
+        files |= rehearsal.files | {"advisor/advisor.toml": rehearsal.settings}
+        env |= rehearsal.env | {programs.variable(name): backend.program()}
+    (home / "project").mkdir(parents=True, exist_ok=True)
+    for name, content in files.items():
+        (home / name).parent.mkdir(parents=True, exist_ok=True)
+        if content:
+            (home / name).write_text(content, "utf-8")
+    return env

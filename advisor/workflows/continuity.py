@@ -1,0 +1,38 @@
+"""The owner's opt-in digest of a workspace's last consultations."""
+
+from advisor.core import text
+from advisor.core.errors import AdvisorError
+from advisor.core.records import INPUT_LIMIT
+from advisor.engine.plan import Plan, Script
+from advisor.exhibits import secrets
+from advisor.exhibits.workspace import is_workspace
+from advisor.system import database, store
+
+MOST = 5
+_CLIP = 300
+
+
+def with_digest(plan: Plan, wanted: bool) -> Plan:
+    """A digest is a courtesy: without a store, or without room, the plan goes ahead as it is."""
+    root = plan.workspace.root
+    if not (wanted and plan.settings.continuity and is_workspace(root)):
+        return plan
+    try:
+        with database.transaction() as db:
+            earlier = store.recent_texts(db, root, MOST)
+    except AdvisorError:
+        return plan
+    assert isinstance(plan.work, Script)
+    lines = [
+        f"- Asked: {_clip(asked)}\n  Answered: {_clip(got['response'])}" for asked, got in earlier
+    ]
+    lead = "\n\nBackground only: a digest of earlier consultations here, newest first.\n"
+    prompt = plan.work.prompt + lead + "\n".join(lines)
+    if not earlier or text.size(prompt) > INPUT_LIMIT:
+        return plan
+    return plan._replace(work=plan.work._replace(prompt=prompt), digested=len(earlier))
+
+
+def _clip(words: str) -> str:
+    line = text.one_line(secrets.mask(words)[0])
+    return line if len(line) <= _CLIP else line[:_CLIP] + "..."

@@ -1,0 +1,42 @@
+"""The main job: one packet to one advisor, plainly or blind."""
+
+from advisor.engine import envelope
+from advisor.engine.plan import Plan, Script
+from advisor.engine.thread import Thread
+from advisor.exhibits import exhibit
+from advisor.kinds import decision, packet
+from advisor.kinds.kind import prose
+from advisor.workflows import continuity
+from advisor.workflows.request import Request, words
+
+
+def plan(request: Request, written: str, blind: bool = False) -> Plan:
+    written = words(written, "The packet")
+    sections = packet.sections(written)
+    exhibits = request.exhibits()
+    script = Script(decision.kind(), written + exhibit.render(exhibits), conduct)
+    made = request.plan("decision", script, question(written), exhibits)
+    if not blind:
+        return continuity.with_digest(made, request.continuity)
+    start, _, end = sections["OPTIONS"]
+    withheld = f"{written[:start]}{written[end:]}\n\n{prose('blind')}{exhibit.render(exhibits)}"
+    reveal = f"{prose('reveal')}\n\n{written[start:end]}"
+    return made._replace(work=Script(script.kind, withheld, _conduct_blind, (reveal,)))
+
+
+def question(written: str) -> str:
+    _, body, end = packet.sections(written)["DECISION"]
+    return written[body:end].strip()
+
+
+def conduct(thread: Thread, script: Script) -> None:
+    advice = thread.turn(script.kind, script.prompt)
+    envelope.complete(thread.report, advice, decision.render(advice))
+
+
+def _conduct_blind(thread: Thread, script: Script) -> None:
+    first = thread.turn(script.kind, script.prompt)
+    thread.say("revealing the options")
+    advice = thread.turn(decision.reconsidered(), script.later[0])
+    thread.report["blind"] = {"first_view": first, "changed_mind": advice.pop("changed_mind")}
+    envelope.complete(thread.report, advice, decision.render(advice))

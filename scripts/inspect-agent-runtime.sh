@@ -1,0 +1,5 @@
+#!/bin/sh
+# Proves a finished advisor thread again, from its transcript.
+case $0 in */*) here=${0%/*} ;; *) here=. ;; esac
+. "$here/environment.sh"
+prepare && exec "$python" -I -m advisor.doors.audit "$@"
