@@ -4,6 +4,7 @@
 
 root=$(CDPATH='' cd -P -- "$here/.." && pwd)
 python=$root/.venv/bin/python
+isolated=-I
 stamp=$root/.venv/made-for
 
 is_ready() {

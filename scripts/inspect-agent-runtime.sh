@@ -2,4 +2,4 @@
 # Proves a finished advisor thread again, from its transcript.
 case $0 in */*) here=${0%/*} ;; *) here=. ;; esac
 . "$here/environment.sh"
-prepare && exec "$python" -I -m advisor.doors.audit "$@"
+prepare && exec "$python" "$isolated" -m advisor.doors.audit "$@"

@@ -116,6 +116,17 @@ def parse(data: bytes, path: Path) -> Settings:
     return settings
 
 
+def trial_seat(given: Mapping[str, str | None]) -> Seat:
+    """A seat that the owner names on the command line, under the file's rules."""
+    try:
+        values = _table(
+            {key: value for key, value in given.items() if value is not None}, "", _SEAT
+        )
+    except _Bad as bad:
+        raise AdvisorError("usage", f"{bad.args[0]}.", bad.args[1]) from None
+    return Seat("test", source="preset", **values)
+
+
 def toml(data: bytes, path: Path) -> Json:
     if len(data) > SIZE_LIMIT:
         raise _invalid(path, f"it is over the limit of {SIZE_LIMIT:,} bytes", "Shorten it.")

@@ -10,8 +10,11 @@ from advisor.core.errors import AdvisorError
 from advisor.core.records import TIERS, Json
 from advisor.system import config, leases, paths
 
+# Sees the settings as they would be, and raises to keep the file as it is.
+Vet = Callable[[config.Settings], object]
 
-def set_seats(seats: Mapping[str, Mapping[str, str | None]]) -> None:
+
+def set_seats(seats: Mapping[str, Mapping[str, str | None]], vet: Vet = id) -> None:
     """Set keys of tiers and presets. A key whose value is None is removed."""
 
     def edit(before: bytes) -> bytes:
@@ -30,7 +33,7 @@ def set_seats(seats: Mapping[str, Mapping[str, str | None]]) -> None:
                     table[key] = value
         return tomlkit.dumps(document).encode()
 
-    _change(edit)
+    _change(edit, vet)
 
 
 def reset(name: str | None) -> None:
@@ -55,7 +58,7 @@ def reset(name: str | None) -> None:
             del document["presets"][name]
         return tomlkit.dumps(document).encode()
 
-    _change(edit)
+    _change(edit, id)
 
 
 def restore() -> None:
@@ -64,16 +67,16 @@ def restore() -> None:
         raise AdvisorError(
             "not_found", "There is no earlier advisor.toml.", "`set` and `reset` save one."
         )
-    _change(lambda _before: _previous().read_bytes(), checked=False)
+    _change(lambda _before: _previous().read_bytes(), None)
 
 
-def _change(edit: Callable[[bytes], bytes], checked: bool = True) -> None:
+def _change(edit: Callable[[bytes], bytes], vet: Vet | None) -> None:
     path = config.owner_file()
     with leases.exclusive(paths.private_folder(path.parent)):
         before = path.read_bytes() if os.path.lexists(path) else b""
         after = edit(before)
-        if checked:
-            config.parse(after, path)
+        if vet:
+            vet(config.parse(after, path))
         if after != before:
             paths.replace_file(_previous(), before)
             paths.replace_file(path, after)
