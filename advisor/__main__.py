@@ -1,4 +1,4 @@
-"""The `advisor` command. The two doors that hosts wait for skip the command-line library."""
+"""The `advisor` command. The Stop hook runs after every turn, so it does without click."""
 
 import sys
 
@@ -9,10 +9,6 @@ def main() -> None:
         from advisor.doors import hook
 
         hook.main(arguments[1:])
-    elif arguments == ["mcp"]:
-        from advisor.doors.mcp import server
-
-        server.serve()
     else:
         from advisor.doors.cli.main import advisor
 

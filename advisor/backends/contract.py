@@ -83,6 +83,9 @@ class Backend(Protocol):
     def program(self) -> str:
         """The host's program, or `host_not_found`."""
 
+    def variables(self) -> list[str]:
+        """The environment variables that it needs to find its home, sign in and connect."""
+
     def seat_problem(self, seat: Seat) -> str | None:
         """Why this host cannot take the seat, if it cannot."""
 

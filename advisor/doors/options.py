@@ -72,6 +72,10 @@ def document(file: str | None, what: str, settings: Settings) -> str:
             f"{what} is expected on stdin, and nothing is piped in.",
             "Redirect a file, as in `run-advisor < examples/decision.md`. See --help.",
         )
+    return text_of(data, what)
+
+
+def text_of(data: bytes, what: str) -> str:
     return text.decode(data, what, "packet_invalid")
 
 

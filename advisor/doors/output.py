@@ -16,6 +16,14 @@ def progress(who: str, what: str) -> None:
         os.write(2, f"{line}\n".encode())
 
 
+def columns(rows: list[list[str]]) -> None:
+    """A table whose cells are never cut or folded, so that ids and paths can be copied."""
+    cells = [[text.one_line(cell) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    for row in cells:
+        print("  ".join(map(str.ljust, row, widths)).rstrip())
+
+
 def finish(result: object, status: int) -> NoReturn:
     """Print one line of JSON and exit, without the 20 ms that unloading the libraries takes."""
     with suppress(BrokenPipeError):

@@ -87,7 +87,7 @@ def _unhide(
 ) -> list[patch.Change]:
     """An attribute can make git call any text binary, and so hide a change from its review."""
     doubtful = [c for c in found if c.binary and not _is_binary(workspace, c.path)]
-    forced = {}
+    forced: dict[str, patch.Change] = {}
     for start in range(0, len(doubtful), 100):
         names = [
             n for change in doubtful[start : start + 100] for n in (change.path, change.old_path)

@@ -30,7 +30,7 @@ _KEY = (
     # Code that only names the marker goes on with a quote or a bracket, and has no key after it.
     r"(?=[ \t]{0,80}(?:[\r\n]|\\+[rn][^\"']|\Z|[A-Za-z0-9+/]{16})|[^-]{0,60}?[A-Za-z0-9+/]{40})"
     r"(?:[^-]{0,16384}+(?:-(?!----)[^-]{0,16384}+){0,24}-----END [A-Z0-9 ]{1,50}-----"
-    r"|(?:[^A-Za-z0-9+/]{0,40}[A-Za-z0-9+/=]{16,})*)"
+    r"|(?:(?:\\[rn]|[^A-Za-z0-9]){0,40}[A-Za-z0-9][A-Za-z0-9+/=]{15,})*)"
 )
 _PLACEHOLDER = r"[$%{<*]|(?i:pass(?:word|wd)?|pwd|x+|\.+)@"
 _URL = rf"[^\s/:@\"'<>]{{0,128}}+:(?!{_PLACEHOLDER})(?P<value>[^\s/\"'<>]{{1,256}})@[\w\[]"

@@ -6,6 +6,7 @@ from typing import Any
 
 from advisor.core import text
 from advisor.core.errors import AdvisorError
+from advisor.core.records import Json
 from advisor.kinds.kind import Kind, instructions
 
 SCHEMA_LIMIT = 32 << 10
@@ -13,15 +14,15 @@ _DATA = ("const", "enum", "default", "examples")
 _BY_NAME = ("properties", "patternProperties", "$defs", "definitions", "dependentSchemas")
 
 
-def kind(schema: Any) -> Kind:
+def kind(schema: Json) -> Kind:
     """Check the schema before anything is spent on an answer that could not be judged."""
     from jsonschema import Draft202012Validator, SchemaError, validators
     from referencing import Registry
     from referencing.exceptions import Unresolvable
     from referencing.jsonschema import DRAFT202012
 
-    if not isinstance(schema, dict) or not isinstance(schema.get("$schema", ""), str):
-        raise _refusal("it is not a JSON Schema object")
+    if not isinstance(schema.get("$schema", ""), str):
+        raise _refusal("its $schema is not a string")
     try:
         if len(json.dumps(schema)) > SCHEMA_LIMIT:
             raise text.too_large("The schema", SCHEMA_LIMIT)
@@ -40,11 +41,14 @@ def kind(schema: Any) -> Kind:
     return Kind("ask", instructions("custom"), schema)
 
 
-def parse(data: bytes, name: str) -> Any:
+def parse(data: bytes, name: str) -> Json:
     try:
-        return json.loads(text.decode(data, name, "usage"))
+        schema = json.loads(text.decode(data, name, "usage"))
     except (ValueError, RecursionError) as error:
         raise _refusal(f"{name} is not JSON ({error})") from None
+    if not isinstance(schema, dict):
+        raise _refusal(f"{name} is not a JSON Schema object")
+    return schema
 
 
 def render(advice: Any) -> str:

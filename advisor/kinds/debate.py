@@ -24,7 +24,7 @@ def kind(claims: int) -> Kind:
 
 
 def count_claims(text: str) -> int:
-    """The input is a position, then claims numbered from 1. A list nested in a claim is its text."""
+    """The input is a position, then claims numbered from 1. A list inside a claim is text."""
     claims, indent = 0, 0
     for offset, line, fenced in packet.lines(text):
         if fenced or not (match := _CLAIM.match(line)):

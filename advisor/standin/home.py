@@ -18,7 +18,7 @@ def furnish(home: Path, url: str, hosts: Sequence[str], marker: str = "") -> dic
         "HTTPS_PROXY": url,
         "NO_PROXY": "127.0.0.1",
     }
-    files = {}
+    files: dict[str, str] = {}
     for name in reversed(hosts):
         backend = backends.get(name)
         rehearsal = backend.rehearsal(home, url, marker)

@@ -20,7 +20,7 @@ def events(heard: Heard, reply: Reply) -> Iterator[Json]:
     blocks += [(name, json.dumps(given)) for name, given in reply.calls]
     if text := reply.text(heard):
         blocks.append((_ANSWER_CHANNEL if heard.schema and text.startswith("{") else None, text))
-    message = {
+    message: Json = {
         "id": f"msg_{uuid4().hex}",
         "type": "message",
         "role": "assistant",

@@ -1,8 +1,8 @@
 """A free question, answered in our shape or in the caller's."""
 
 import json
-from typing import Any
 
+from advisor.core.records import Json
 from advisor.engine import envelope
 from advisor.engine.plan import Plan, Script
 from advisor.engine.thread import Thread
@@ -12,7 +12,7 @@ from advisor.workflows import continuity
 from advisor.workflows.request import Request, question, words
 
 
-def plan(request: Request, written: str, context: str = "", schema: Any = None) -> Plan:
+def plan(request: Request, written: str, context: str = "", schema: Json | None = None) -> Plan:
     asked = prompt = question(written, "The question")
     kind, finish = ask.kind(), conduct
     if schema is not None:

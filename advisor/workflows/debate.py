@@ -43,7 +43,7 @@ def _open_state(thread_id: str) -> Json:
     if not rounds or not rounds[-1] or rounds[-1]["ended"]:
         raise AdvisorError(
             "usage",
-            f"This debate has ended: nothing is disputed, or it has had its {debate.ROUNDS} rounds.",
+            f"This debate has ended: nothing is disputed, or it had its {debate.ROUNDS} rounds.",
             "Start a new one if there is new evidence.",
         )
     return rounds[-1]

@@ -19,7 +19,11 @@ if TYPE_CHECKING:
 MOST_MEMBERS = 12
 
 
-def plan(request: Request, written: str, seats: Sequence[str], lenses: Sequence[str]) -> Plan:
+def plan(
+    request: Request, written: str, seats: Sequence[str], lenses: Sequence[str], also: str | None
+) -> Plan:
+    """`also` is a tier or preset that the caller named in the usual way; it joins the seats."""
+    seats = [request.seat.name, *seats] if also else seats
     known = kind.lenses()
     for lens in lenses:
         if lens not in known:

@@ -24,7 +24,7 @@ def keep(report: Envelope) -> None:
     """If the store has failed since the job began, the answer goes to the spare folder."""
     try:
         with database.transaction() as db:
-            store.keep(db, report["consultation_id"], report, None)
+            store.keep(db, str(report["consultation_id"]), report, None)
     except AdvisorError:
         file = leases.make_spare() / f"{report['consultation_id']}.json"
         paths.replace_file(file, json.dumps(report).encode())

@@ -27,7 +27,7 @@ _MOST_NAMED = 200
 def plan(
     request: Request, focus: str = "", claim: str = "", name: str = "review", claimed: bool = True
 ) -> Plan:
-    """With `claimed` false, the claim is not the caller's own text, so it is masked, not refused."""
+    """With `claimed` false the caller did not write the claim, so secrets in it are masked."""
     request.workspace.admit()
     diff = "worktree" if request.diff is None and not request.attach else request.diff
     lead = "Review the exhibits."

@@ -15,6 +15,7 @@ class Claude:
     originators: tuple[str, ...] = ("sdk-cli",)
 
     program = staticmethod(host.program)
+    variables = staticmethod(host.variables)
     sign_in = staticmethod(host.sign_in)
     launch = staticmethod(launch.launch)
     observe = staticmethod(evidence.observe)

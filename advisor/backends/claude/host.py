@@ -41,6 +41,11 @@ def home() -> Path:
     return Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude").absolute()
 
 
+def variables() -> list[str]:
+    named = [name for name in _CONNECTION + _BILLED if not name.endswith("_")]
+    return named + [name for name in os.environ if name.startswith(_CONNECTION)]
+
+
 def environment(settings: Settings) -> dict[str, str]:
     """The user's environment, less what could change the seat or bill a stray key."""
     allowed = _CONNECTION + (_BILLED if settings.auth == "any" else ())

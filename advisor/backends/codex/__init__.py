@@ -14,6 +14,7 @@ class Codex:
     originators: tuple[str, ...] = ("codex_exec", "Codex Desktop")
 
     program = staticmethod(host.program)
+    variables = staticmethod(host.variables)
     sign_in = staticmethod(host.sign_in)
     launch = staticmethod(launch.launch)
     observe = staticmethod(evidence.observe)

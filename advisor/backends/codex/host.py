@@ -11,7 +11,6 @@ from advisor.core.records import Check, Json, Seat
 from advisor.system import process, programs
 from advisor.system.config import Settings
 
-SIGN_IN_HINT = "Run `codex login`. Without an account, try `advisor selftest`."
 _KEYS = ("CODEX_API_KEY", "CODEX_ACCESS_TOKEN")
 
 
@@ -33,6 +32,13 @@ def user_config() -> Json:
         return {}
 
 
+def variables() -> list[str]:
+    names = ["CODEX_HOME", "CODEX_SQLITE_HOME", "CODEX_CA_CERTIFICATE", "OPENAI_BASE_URL", *_KEYS]
+    for provider in map(traces.table, traces.table(user_config(), "model_providers").values()):
+        names += [provider.get("env_key", ""), *traces.table(provider, "env_http_headers").values()]
+    return [name for name in names if name and isinstance(name, str)]
+
+
 def sign_in(settings: Settings) -> Check:
     config = user_config()
     provider = str(config.get("model_provider", "openai"))
@@ -48,7 +54,7 @@ def sign_in(settings: Settings) -> Check:
         return Check("sign_in", "ok", f"with the key in {key}")
     done = _login_status(process.within(20, "codex login status"))
     if done.status:
-        return Check("sign_in", "fail", "not signed in", SIGN_IN_HINT)
+        return Check("sign_in", "fail", "not signed in", _sign_in_hint())
     # Its own words would show part of an API key.
     return Check(
         "sign_in", "ok", "with ChatGPT" if "ChatGPT" in done.stderr else "with a saved key"
@@ -64,10 +70,15 @@ def require_login(config: Json, seat: Seat, watch: process.Watch) -> None:
         seat.provider
         or config.keys() & {"model_provider", "openai_base_url", "profile"}
         or any(os.environ.get(name) for name in (*_KEYS, "OPENAI_BASE_URL"))
-        or any(map(os.path.exists, (home() / "auth.json", "/etc/codex")))
+        or any(map(Path.exists, (home() / "auth.json", Path("/etc/codex"))))
     )
     if not elsewhere and "Not logged in" in _login_status(watch).stderr:
         raise failure("Not logged in.")
+
+
+def _sign_in_hint() -> str:
+    where = "" if process.on_path("codex") else f" (`codex` is {program()})"
+    return f"Run `codex login`{where}. Without an account, try `advisor selftest`."
 
 
 def _login_status(watch: process.Watch) -> process.Finished:
@@ -87,7 +98,7 @@ def failure(said: str) -> AdvisorError:
     ):
         return failures.unsupported("Codex", said)
     if says(r"not logged in|status:? 401|missing environment variable|(sign|log) in again"):
-        return AdvisorError("not_signed_in", f"Codex is not signed in: {said}", SIGN_IN_HINT)
+        return AdvisorError("not_signed_in", f"Codex is not signed in: {said}", _sign_in_hint())
     if says(r"usage limit|status:? 429|rate.limit|quota|out of credits"):
         return failures.rate_limited(said)
     if says(

@@ -1,0 +1,79 @@
+"""The seats as they stand, and whether their hosts can serve them."""
+
+import hashlib
+from collections.abc import Iterator
+
+from advisor import backends
+from advisor.core.errors import AdvisorError
+from advisor.core.records import BACKENDS, TIERS, Check, Json, Seat
+from advisor.engine.plan import Plan
+from advisor.system import config, config_edit, paths
+from advisor.system.config import Settings
+from advisor.workflows import ask
+from advisor.workflows.request import Request, check_seat, here
+
+# Of advisor.toml as it is released. Anything else means that someone has edited that file.
+SHIPPED_SHA256 = "7fc57e4735d55a8fc218c5410b9e95cee4b581dd46c7b7b7b6a21aae53f0521e"
+
+
+def show(settings: Settings) -> Json:
+    shipped, warnings = paths.shipped("advisor.toml"), []
+    edited = hashlib.sha256(config.read(shipped)).hexdigest() != SHIPPED_SHA256
+    if edited and settings.path != shipped and len(settings.inherited) < len(TIERS):
+        warnings.append(f"{shipped} has been edited, but {settings.path} hides those edits.")
+    seats = {
+        name: {key: getattr(seat, key) for key in ("backend", "model", "effort", "provider")}
+        | {"from": str(shipped if name in settings.inherited else settings.path)}
+        for name, seat in settings.seats.items()
+    }
+    return {
+        "path": str(settings.path),
+        "sha256": settings.revision.removeprefix("sha256:"),
+        "tiers": {name: seats[name] for name in TIERS},
+        "presets": {name: seats[name] for name in settings.presets},
+        "warnings": warnings,
+    }
+
+
+def set_seat(name: str, changes: dict[str, str | None]) -> None:
+    """Keys that are not given keep their value. An empty one is removed."""
+    given = {key: value or None for key, value in changes.items() if value is not None}
+    if not given:
+        raise AdvisorError("usage", "There is nothing to set.", "Give --model, --effort or both.")
+    config_edit.set_seats({name: given}, lambda after: check_seat(after.seats[name], after))
+
+
+def catalog(host: str, refresh: bool) -> list[Json]:
+    return [model._asdict() for model in backends.get(host).catalog(refresh)]
+
+
+def probe(settings: Settings, seat: Seat) -> Plan:
+    """The smallest real consultation, which shows that the seat can be served and proven."""
+    request = Request(here(settings), seat, continuity=False)
+    return ask.plan(request, "This tests the connection. Answer with the word ok.")
+
+
+def hosts_in_use(settings: Settings) -> list[str]:
+    return [host for host in BACKENDS if any(s.backend == host for s in settings.seats.values())]
+
+
+def checks(host: str, settings: Settings) -> Iterator[Check]:
+    """Whether the host is found, would sign in, and knows its seats. Spends nothing."""
+    backend = backends.get(host)
+    yield Check("program", "ok", backend.program())
+    yield backend.sign_in(settings)
+    known = backend.catalog(False)
+    for seat in (seat for seat in settings.seats.values() if seat.backend == host):
+        name, fix = f"seat.{seat.name}", "See `advisor-models list`, then `advisor-models set`."
+        model = next((m for m in known if backend.is_model(m.name, seat.model)), None)
+        if problem := backend.seat_problem(seat):
+            yield Check(name, "fail", problem, fix)
+        elif not model:
+            said = f"the catalog lacks {seat.model}; the provider may serve it all the same"
+            yield Check(name, "warn", said, f"Try `advisor-models test {seat.model}`.")
+        elif seat.effort not in model.efforts:
+            yield Check(name, "warn", f"{seat.model} lists no effort {seat.effort}", fix)
+        elif model.superseded_by:
+            yield Check(name, "warn", f"{seat.model} is superseded by {model.superseded_by}", fix)
+        else:
+            yield Check(name, "ok", f"the catalog knows {seat.model} at {seat.effort}")

@@ -1,0 +1,49 @@
+"""Write the pages that come from the code. Run `.venv/bin/python docs/generate.py`."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+from pydantic import TypeAdapter
+
+from advisor.doors import audit, wrapper
+from advisor.doors.cli.main import advisor
+from advisor.doors.cli.models import models
+from advisor.engine.shapes import Envelope
+
+INTRO = """# Commands
+
+Generated from `--help`. In a clone, `advisor` is `scripts/advisor`, `advisor-models` is
+`scripts/advisor models`, and `run-advisor` is `scripts/run-advisor.sh`.
+"""
+
+
+def helps() -> Iterator[tuple[str, str]]:
+    tops = {
+        "run-advisor": wrapper.command,
+        "advisor": advisor,
+        "advisor-models": models,
+        "inspect-agent-runtime.sh": audit.command,
+    }
+    for name, top in tops.items():
+        context = click.Context(top, info_name=name, terminal_width=96, **top.context_settings)
+        yield name, top.get_help(context)
+        for word in top.list_commands(context) if isinstance(top, click.Group) else ():
+            if (command := top.get_command(context, word)) is not models:
+                yield f"{name} {word}", command.get_help(click.Context(command, context, word))
+
+
+def pages() -> dict[str, str]:
+    sections = [f"\n## {name}\n\n```text\n{text}\n```\n" for name, text in helps()]
+    schema = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
+    schema |= TypeAdapter(Envelope).json_schema()
+    return {
+        "commands.md": INTRO + "".join(sections),
+        "envelope.schema.json": json.dumps(schema, indent=2) + "\n",
+    }
+
+
+if __name__ == "__main__":
+    for name, content in pages().items():
+        Path(__file__).with_name(name).write_text(content, "utf-8")
