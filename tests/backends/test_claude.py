@@ -1,0 +1,97 @@
+"""Habits of the real Claude Code that the launch has to allow for."""
+
+import json
+
+import pytest
+
+from advisor.standin.replies import Reply
+
+STRAY = {"ANTHROPIC_API_KEY": "stray-key"}
+NO_LOGIN = {"CLAUDE_CODE_OAUTH_TOKEN": None}
+
+
+def test_a_stray_key_is_not_billed(claude):
+    assert claude.wrapper(env=STRAY)["status"] == "completed"
+    assert "stray-key" not in str(claude.heard[0].headers)
+    result = claude.wrapper(env=STRAY | NO_LOGIN)
+    assert (result.code, len(claude.heard)) == ("not_signed_in", 1)
+    assert 'auth = "any"' in result["error"]["hint"]
+
+
+def test_the_owner_can_choose_to_bill_a_key(claude):
+    claude.settings('[claude]\nauth = "any"')
+    assert claude.wrapper(env=STRAY | NO_LOGIN)["status"] == "completed"
+    assert claude.heard[0].headers["x-api-key"] == "stray-key"
+
+
+def test_overrides_cannot_change_the_seat(claude):
+    overrides = {
+        "CLAUDE_CODE_EFFORT_LEVEL": "low",
+        "CLAUDE_CODE_EXTRA_BODY": '{"model": "claude-haiku-4-5"}',
+        "ANTHROPIC_DEFAULT_OPUS_MODEL": "claude-opus-4-1",
+        "ANTHROPIC_MODEL": "haiku",
+    }
+    (claude.home / ".claude").mkdir(exist_ok=True)
+    (claude.home / ".claude/settings.json").write_text(json.dumps({"env": overrides}))
+    result = claude.wrapper(env=overrides)
+    sent = claude.heard[0].body
+    assert sent["model"].startswith("claude-opus-5")
+    assert sent["output_config"]["effort"] == "high"
+    assert (result["selection"]["model"], result["runtime"]["model"]) == ("opus", sent["model"])
+
+
+def test_a_gateway_in_the_users_settings_is_not_bypassed(claude):
+    (claude.home / ".claude").mkdir(exist_ok=True)
+    gateway = {"env": {"ANTHROPIC_BASE_URL": claude.model.url}}
+    (claude.home / ".claude/settings.json").write_text(json.dumps(gateway))
+    assert claude.wrapper(env={"ANTHROPIC_BASE_URL": None})["status"] == "completed"
+
+
+def test_what_the_host_adds_is_reported(claude):
+    (claude.home / ".claude").mkdir(exist_ok=True)
+    account = {"emailAddress": "owner@example.invalid", "accountUuid": "u", "organizationUuid": "o"}
+    (claude.home / ".claude/.claude.json").write_text(json.dumps({"oauthAccount": account}))
+    reported = claude.wrapper()["runtime"]["host_context"]
+    assert {"environment", "date"} <= set(reported)
+    assert ("userEmail" in reported) == ("owner@example.invalid" in claude.heard[0].text)
+
+
+def test_the_budget_caps_a_run(claude):
+    claude.settings("[claude]\nmax_budget_usd = 0.00001")
+    result = claude.wrapper()
+    assert (result.code, result["error"]["detail"]) == ("limit_reached", "max_budget_usd")
+
+
+def test_a_follow_up_reports_only_its_own_cost(claude):
+    first = claude.wrapper()
+    second = claude.advisor("follow-up", first.id, "And?")
+    assert second["usage"]["cost_usd"] == pytest.approx(first["usage"]["cost_usd"])
+    assert first["usage"]["cost_usd"] > 0
+
+
+def test_a_model_without_efforts_needs_effort_none(claude):
+    seat = '[presets.{0}]\nbackend = "claude"\nmodel = "claude-haiku-4-5"\neffort = "{0}"\n'
+    claude.settings(seat.format("high") + seat.format("none") + seat.format("minimal"))
+    assert claude.wrapper("--preset", "high")["error"]["detail"] == "wrong_effort"
+    assert claude.wrapper("--preset", "none")["runtime"]["effort"] == "none"
+    assert claude.wrapper("--preset", "minimal").code == "config_invalid"
+
+
+def test_tools_that_slip_in_are_caught(claude):
+    claude.shim("args[args.index('--tools') + 1] = 'Read'; real()")
+    assert claude.wrapper()["error"]["detail"] == "tool_use"
+
+
+def test_context_that_slips_in_is_caught(claude):
+    (claude.home / ".claude").mkdir(exist_ok=True)
+    (claude.home / ".claude/CLAUDE.md").write_text("MEMORY-TEXT")
+    claude.shim("args.remove('--safe-mode'); args.remove('--restricted'); real()")
+    result = claude.wrapper()
+    assert "MEMORY-TEXT" in claude.heard[0].text
+    assert result["error"]["detail"] == "foreign_context"
+
+
+def test_a_codex_failure_never_falls_back_to_another_vendor(world):
+    world.model.respond = lambda heard: Reply({"message": "down"}, status=500)
+    assert world.wrapper().code == "host_failed"
+    assert all("messages" not in heard.body for heard in world.heard)

@@ -1,0 +1,137 @@
+"""Habits of the real Codex that the launch has to allow for."""
+
+import socket
+
+import pytest
+
+from tests.world import AWS_KEY, PACKET
+
+
+def configure(world, top="", tables=""):
+    config = world.home / ".codex/config.toml"
+    config.write_text(f"{top}\n{config.read_text()}\n{tables}\n")
+
+
+def plant_skill(world, folder=".codex/skills"):
+    skill = world.home / folder / "deploy/SKILL.md"
+    skill.parent.mkdir(parents=True)
+    skill.write_text("---\nname: deploy\ndescription: d\n---\nSKILL-BODY\n")
+
+
+def without(*words):
+    """A shim that drops each -c override that holds one of these words."""
+    return (
+        f"for n in reversed([n for n, a in enumerate(args) if any(w in a for w in {words!r})]):\n"
+        "    del args[n - 1 : n + 1]\nreal()"
+    )
+
+
+def test_the_global_agents_file_is_reported(world):
+    (world.home / ".codex/AGENTS.md").write_text("Be brief.")
+    assert world.wrapper()["runtime"]["host_context"] == ["agents_md.instructions"]
+
+
+def test_features_that_the_user_turned_on_add_no_tool(world):
+    names = ["current_time_reminder", "request_permissions_tool", "deferred_executor", "code_mode"]
+    configure(
+        world, 'web_search = "live"', "[features]\n" + "".join(f"{n} = true\n" for n in names)
+    )
+    assert world.wrapper()["status"] == "completed"
+    assert world.heard[0].tools == []
+
+
+def test_servers_with_odd_names_or_no_voice_are_left_alone(world):
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        url = f"http://127.0.0.1:{silent.getsockname()[1]}/mcp"
+        configure(world, tables=f'[mcp_servers."a.b"]\nurl = "{url}"\n')
+        assert world.wrapper()["status"] == "completed"
+        silent.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            silent.accept()
+
+
+@pytest.mark.parametrize("folder", [".codex/skills", ".agents/skills"])
+def test_thousands_of_dollar_names_pull_in_no_skill(world, folder):
+    plant_skill(world, folder)
+    names = " ".join(f"$name{number}" for number in range(20_000))
+    assert world.wrapper(stdin=f"{PACKET}{names} $deploy")["status"] == "completed"
+    assert "SKILL-BODY" not in world.heard[0].text
+
+
+def test_a_model_that_the_catalog_lacks_gets_no_tool(world):
+    world.settings('[standard]\nmodel = "future/model:7b"\neffort = "XHigh"')
+    assert world.wrapper()["runtime"]["effort"] == "xhigh"
+    assert (world.heard[0].body["model"], world.heard[0].tools) == ("future/model:7b", [])
+
+
+def test_a_seat_can_name_a_provider_whose_key_is_in_the_environment(world):
+    provider = f'name = "l"\nbase_url = "{world.model.url}"\nenv_key = "LOCAL_KEY"'
+    configure(world, tables=f"[model_providers.local]\n{provider}")
+    world.settings('[presets.local]\nmodel = "m"\neffort = "low"\nprovider = "local"')
+    assert world.wrapper("--preset", "local").code == "not_signed_in"
+    result = world.wrapper("--preset", "local", env={"LOCAL_KEY": "k"})
+    assert (result["status"], result["selection"]["source"]) == ("completed", "preset")
+    assert world.heard[0].headers["authorization"] == "Bearer k"
+
+
+def test_errors_on_stderr_do_not_fail_a_good_answer_and_show_only_screened(world):
+    world.shim(f"print('ERROR retrying with {AWS_KEY}', file=sys.stderr); real()")
+    assert "retrying" not in world.wrapper().done.stderr
+    result = world.wrapper(env={"ADVISOR_DEBUG": "1"})
+    assert result["status"] == "completed"
+    assert "retrying with [masked" in result.done.stderr
+
+
+def test_the_sandbox_variable_alone_proves_nothing(world):
+    assert world.wrapper(env={"CODEX_SANDBOX_NETWORK_DISABLED": "1"})["status"] == "completed"
+
+
+def test_a_loose_sandbox_is_caught(world):
+    world.shim("args[:] = [a.replace('read-only', 'danger-full-access') for a in args]; real()")
+    assert world.wrapper()["error"]["detail"] == "not_read_only"
+
+
+def test_a_skill_that_slips_in_is_caught(world):
+    plant_skill(world)
+    world.shim(without("skills.config"))
+    assert world.wrapper(stdin=PACKET + "$deploy")["error"]["detail"] == "foreign_context"
+
+
+def test_tools_that_slip_in_are_caught(world):
+    if "0.153" in world.run(world.env["ADVISOR_CODEX_BIN"], "--version").stdout:
+        pytest.skip("this version does not record offered tools")
+    world.shim(without("model_catalog_json"))
+    assert world.wrapper()["error"]["detail"] == "tool_use"
+    assert world.heard[0].tools
+
+
+def test_another_originator_is_caught(world):
+    world.shim("real(env=os.environ | {'CODEX_INTERNAL_ORIGINATOR_OVERRIDE': 'other'})")
+    assert world.wrapper()["error"]["detail"] == "provenance"
+
+
+def test_a_roots_originator_is_not_inherited(world):
+    env = {"CODEX_INTERNAL_ORIGINATOR_OVERRIDE": "codex_vscode"}
+    assert world.wrapper(env=env)["status"] == "completed"
+
+
+@pytest.mark.parametrize("zone", ["AAA-14", "BBB+12"])
+def test_the_transcript_is_found_in_any_time_zone(world, zone):
+    assert world.wrapper(env={"TZ": zone})["status"] == "completed"
+
+
+def test_a_grandchild_is_ended_too(world):
+    world.shim("subprocess.Popen(['sleep', '300']); real()")
+    assert world.wrapper()["status"] == "completed"
+
+
+def test_a_host_that_never_stops_printing_is_ended(world):
+    world.shim("while True: sys.stdout.write('x' * 65536)")
+    assert "printed more than" in world.wrapper().message
+
+
+def test_broken_codex_settings_are_named(world):
+    configure(world, "this is not TOML")
+    result = world.wrapper()
+    assert result.code == "host_failed"
+    assert "config" in result.message

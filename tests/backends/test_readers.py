@@ -1,0 +1,130 @@
+"""The event and transcript readers give evidence or a named error, whatever they read."""
+
+import json
+from contextlib import suppress
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from advisor import backends
+from advisor.backends import traces
+from advisor.backends.claude import evidence as claude
+from advisor.backends.codex import evidence as codex
+from advisor.core.errors import AdvisorError
+from advisor.core.records import BACKENDS, Seat
+from advisor.engine import inspection
+from advisor.system.process import Finished
+
+THREAD = "01a2d668-a0cf-7d23-8ae8-fcc799eabb72"
+KEYS = """type payload item message content role id model effort sandbox_policy info event delta
+total_token_usage input_tokens internal_chat_message_metadata_passthrough content_item_kinds text
+attachment context params output_config shape tools subtype content_block usage error name plugins
+partial_json thread_id session_id totalCostUSD total_cost_usd errors is_error""".split()  # noqa: SIM905
+TYPES = """turn_context response_item event_msg message assistant user task_started task_complete
+thread.started turn.completed turn.failed error attachment session_context api-request cost-state
+api-request-shape system init result message_start content_block_start tool_use""".split()  # noqa: SIM905
+LEAVES = st.sampled_from([*TYPES, THREAD, None, True, -1, 10**30, 1.5, "", "user.text"])
+VALUES = st.recursive(
+    LEAVES,
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from(KEYS), inner),
+    max_leaves=12,
+)
+RECORDS = st.lists(
+    st.builds(
+        lambda kind, rest: rest | {"type": kind},
+        st.sampled_from(TYPES),
+        st.dictionaries(st.sampled_from(KEYS), VALUES, max_size=6),
+    ),
+    max_size=6,
+)
+META = {"type": "session_meta", "payload": {"id": THREAD}}
+END = {"type": "event_msg", "payload": {"type": "task_complete"}}
+
+
+@pytest.mark.parametrize("name", BACKENDS)
+@given(RECORDS)
+def test_a_jumbled_transcript_never_passes(name, records):
+    backend = backends.get(name)
+    expected = inspection.Expected(Seat("s", name, "m", "high"))
+    with pytest.raises(AdvisorError) as raised:
+        inspection.inspect(backend.recorded(THREAD, [META, *records, END]), expected, backend)
+    assert raised.value.code == "runtime_unverified"
+
+
+@pytest.mark.parametrize("name", BACKENDS)
+@given(RECORDS, st.binary(max_size=8), st.sampled_from([0, 1, -9]))
+def test_a_jumbled_event_stream_is_a_named_error(name, records, junk, status):
+    output = "".join(json.dumps(record) + "\n" for record in records).encode() + junk
+    with pytest.raises(AdvisorError) as raised:
+        backends.get(name).observe(Finished(status, output, ""))
+    assert raised.value.code != "internal"
+
+
+@given(RECORDS)
+def test_events_only_ever_add_to_the_doubts(records):
+    for add in (
+        lambda evidence: codex.add_events(evidence, [*records, {"type": "turn.completed"}]),
+        lambda evidence: claude.add_events(evidence, claude.Stream(records)),
+    ):
+        evidence = codex.recorded(THREAD, [META, END])
+        evidence.tool_calls = 1
+        with suppress(AdvisorError):
+            add(evidence)
+        assert evidence.tool_calls >= 1
+        assert min(evidence.usage) >= 0
+
+
+@pytest.mark.parametrize("kind", ["web_search_call", "tool_of_the_future", "x_output", None])
+def test_an_unknown_item_counts_as_a_tool_call(kind):
+    item = {"type": "response_item", "payload": {"type": kind}}
+    assert codex.recorded(THREAD, [META, item, END]).tool_calls == 1
+    evidence = codex.recorded(THREAD, [META, END])
+    codex.add_events(evidence, [{"type": "turn.completed", "item": {"type": kind}}])
+    assert evidence.tool_calls == 1
+    block = {"type": "assistant", "message": {"content": [{"type": kind}]}}
+    assert claude.recorded(THREAD, [block]).tool_calls == 1
+    start = {"event": {"type": "content_block_start", "content_block": {"type": kind}}}
+    assert claude.Stream([start]).tool_calls == 1
+
+
+@pytest.mark.parametrize(
+    "records", [[END], [META], [{"type": "session_meta", "payload": {"id": "other"}}, END]]
+)
+def test_a_codex_transcript_must_name_its_thread_and_end(records):
+    with pytest.raises(AdvisorError, match="cannot be proven"):
+        codex.recorded(THREAD, records)
+
+
+def test_a_fork_or_an_unlabelled_message_is_foreign():
+    fork = {"type": "session_meta", "payload": {"id": THREAD, "forked_from_id": "x"}}
+    message = {"type": "response_item", "payload": {"type": "message", "role": "developer"}}
+    assert len(codex.recorded(THREAD, [fork, message, END]).foreign_context) == 2
+
+
+@pytest.mark.parametrize("loaded", [{"mcp_servers": ["s"]}, {"plugins": [{"path": "/p"}]}])
+def test_a_server_or_plugin_in_claudes_events_is_foreign(loaded):
+    evidence = claude.recorded(THREAD, [])
+    init = {"type": "system", "subtype": "init", "tools": []} | loaded
+    claude.add_events(evidence, claude.Stream([init]))
+    assert evidence.foreign_context
+
+
+@given(st.text())
+def test_only_a_uuid_is_a_thread_id(value):
+    assert not traces.is_thread_id(value + "/" + THREAD)
+    assert traces.is_thread_id(THREAD + value) == (value == "")
+
+
+@pytest.mark.parametrize(
+    ("name", "requested", "seen", "same"),
+    [
+        ("codex", "gpt-6-sol", "gpt-6-sol-mini", False),
+        ("codex", "gpt-6.1", "gpt-6x1", False),
+        ("claude", "opus", "claude-sonnet-5-6", False),
+        ("claude", "sonnet[1m]", "claude-sonnet-5-6", True),
+        ("claude", "claude-opus-5", "claude-opus-5-6", False),
+    ],
+)
+def test_which_served_names_are_the_requested_model(name, requested, seen, same):
+    assert backends.get(name).is_model(requested, seen) is same

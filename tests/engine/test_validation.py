@@ -1,0 +1,133 @@
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from jsonschema import Draft202012Validator
+
+from advisor.engine import strict, validation
+from advisor.kinds import ask, custom, debate, decision, review
+from advisor.kinds.kind import Rejection
+from tests.world import ADVICE
+
+KINDS = [decision.kind(), ask.kind(), review.kind(), debate.kind(2)]
+JSON = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=5),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=3), inner),
+    max_leaves=8,
+)
+
+
+def judged(raw, kind=KINDS[0]):
+    adapted, judge = strict.adapt(kind.schema), validation.validator(kind.schema)
+    try:
+        return validation.validate(raw, kind, adapted, judge)
+    except validation.Rejected as rejected:
+        return rejected.rejection
+
+
+@pytest.mark.parametrize(
+    ("raw", "fault", "field"),
+    [
+        (" \n", "empty-output", None),
+        (f"```json\n{json.dumps(ADVICE)}\n```", "invalid-json", None),
+        (json.dumps(ADVICE) + " Thanks", "invalid-json", None),
+        ("[" * 100_000, "invalid-json", None),
+        ('{"why": NaN}', "invalid-json", None),
+        ('{"CHOSEN": 1, "CHOSEN": 2}', "duplicate-field", None),
+        ("[]", "wrong-type", None),
+        (json.dumps(dict(list(ADVICE.items())[:-1])), "missing-field", "follow_up_areas"),
+        (json.dumps(ADVICE | {"why": None}), "wrong-type", "why"),
+        (json.dumps(ADVICE | {"why": "\x1b\u200b\n"}), "blank-field", "why"),
+        (json.dumps(ADVICE | {"acceptance_checks": []}), "blank-field", "acceptance_checks"),
+        (json.dumps(ADVICE | {"acceptance_checks": ["a", ""]}), "blank-field", "acceptance_checks"),
+    ],
+    ids=range(12),
+)
+def test_a_rejection_has_a_class_and_a_field_of_ours(raw, fault, field):
+    assert judged(raw) == (fault, field)
+
+
+@given(st.sampled_from(KINDS), st.text() | JSON.map(json.dumps))
+def test_arbitrary_output_is_rejected_in_our_own_words(kind, raw):
+    rejection = judged(raw, kind)
+    assert isinstance(rejection, Rejection)
+    assert rejection.field is None or f'"{rejection.field}"' in json.dumps(kind.schema)
+
+
+@given(st.sampled_from(list(ADVICE)), JSON | st.text(st.characters(exclude_categories=())))
+def test_no_accepted_value_can_forge_a_line(field, value):
+    answer = judged(json.dumps(ADVICE | {field: value}))
+    if not isinstance(answer, Rejection):
+        lines = decision.render(answer).splitlines()
+        assert [line.partition(":")[0] for line in lines[1:]] == list(decision.LABELS.values())
+        assert "\x1b" not in "".join(lines).encode().decode()
+
+
+def is_strict(schema):
+    if "anyOf" in schema:
+        return all(map(is_strict, schema["anyOf"]))
+    if schema["type"] == "object":
+        closed = schema["additionalProperties"] is False
+        fields = schema["properties"]
+        return (
+            closed and schema["required"] == list(fields) and all(map(is_strict, fields.values()))
+        )
+    return is_strict(schema["items"]) if schema["type"] == "array" else True
+
+
+def obj(required=(), **properties):
+    return {"type": "object", "properties": properties, "required": list(required)}
+
+
+TEXT, NUMBER = {"type": "string"}, {"type": "integer"}
+TREE = {"$ref": "#/$defs/n", "$defs": {"n": obj(["v"], v=NUMBER, next={"$ref": "#/$defs/n"})}}
+
+
+@pytest.mark.parametrize(
+    ("schema", "wire", "restored"),
+    [
+        (obj(["a"], a=TEXT, b=NUMBER), {"a": "x", "b": None}, {"a": "x"}),
+        (obj(b={"type": ["integer", "null"]}), {"b": None}, {"b": None}),
+        (obj(["m"], m={"additionalProperties": NUMBER}), {"m": '{"k": 1}'}, {"m": {"k": 1}}),
+        ({"type": "array", "items": obj(a=TEXT)}, {"answer": [{"a": None}]}, [{}]),
+        ({"enum": ["yes", "no"]}, {"answer": "no"}, "no"),
+        ({"type": "object"}, {"answer": '{"any": [1]}'}, {"any": [1]}),
+        (obj(["u"], u={"oneOf": [TEXT, obj(a=TEXT)]}), {"u": {"a": None}}, {"u": {}}),
+        (TREE, {"v": 1, "next": '{"v": 2}'}, {"v": 1, "next": {"v": 2}}),
+        (obj(["pattern"], pattern=TEXT), {"pattern": "p"}, {"pattern": "p"}),
+    ],
+)
+def test_a_callers_schema_is_made_strict_and_the_answer_given_back(schema, wire, restored):
+    adapted = strict.adapt(schema).schema
+    assert adapted["type"] == "object"
+    assert is_strict(adapted)
+    Draft202012Validator(adapted).validate(wire)
+    assert judged(json.dumps(wire), custom.kind(schema)) == restored
+    # A provider that ignores the strict schema answers in the caller's own.
+    assert judged(json.dumps(restored), custom.kind(schema)) == restored
+
+
+SCHEMAS = st.recursive(
+    st.sampled_from(
+        [TEXT, NUMBER, True, {}, {"enum": [1, "a", None]}, {"const": [1]}, {"$ref": "#"}]
+    ),
+    lambda inner: st.one_of(
+        st.builds(
+            lambda a, b, required: obj(required, a=a, b=b), inner, inner, st.sets(st.just("a"))
+        ),
+        st.builds(lambda item: {"type": ["array", "null"], "items": item}, inner),
+        st.builds(
+            lambda k, v: {k: v}, st.sampled_from(["anyOf", "allOf"]), st.lists(inner, min_size=1)
+        ),
+    ),
+    max_leaves=6,
+)
+
+
+@given(SCHEMAS, JSON)
+def test_any_schema_adapts_and_only_valid_answers_pass(inner, value):
+    schema = obj(["x"], x=inner)
+    assert is_strict(strict.adapt(schema).schema)
+    answer = judged(json.dumps({"x": value}), custom.kind(schema))
+    assert isinstance(answer, Rejection) or Draft202012Validator(schema).is_valid(answer)

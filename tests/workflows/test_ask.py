@@ -1,0 +1,92 @@
+"""Free questions and follow-ups."""
+
+import json
+import threading
+import time
+
+import pytest
+
+from advisor.standin.replies import Reply
+from tests.world import ADVICE, AWS_KEY, PACKET, ROOT
+
+AGREEMENT = ROOT / "examples/agreement.schema.json"
+
+
+def test_a_question_takes_masked_context_and_can_ask_back(either):
+    either.say({"answer": "Perhaps.", "questions": ["Which version?"]})
+    result = either.advisor("ask", "Why does it fail?", stdin=f"log line {AWS_KEY}\n")
+    assert result["advice"]["questions"] == ["Which version?"]
+    assert "log line [masked" in either.heard[0].text
+    assert result["exhibits"][0]["masked"] == 1
+    assert either.advisor("ask", f"Is {AWS_KEY} valid?").code == "secret_detected"
+
+
+def test_the_callers_schema_is_enforced_as_written(either):
+    answer = {"position": "agree", "confidence": 0.8, "reason": "Yes."}
+    either.say(answer | {"confidence": 8, "reservations": None}, answer | {"reservations": None})
+    result = either.advisor("ask", "Agree?", "--schema", AGREEMENT)
+    assert result["advice"] == answer
+    assert result["attempts"][0]["rejection"] == {"class": "wrong-type", "field": "confidence"}
+    assert "reservations" in either.heard[0].schema["required"]
+
+
+@pytest.mark.parametrize(
+    ("schema", "cause"),
+    [
+        ("{not", "not JSON"),
+        ("null", "not a JSON Schema"),
+        ('{"type": "objekt"}', "objekt"),
+        ('{"properties": {"enum": {"$ref": "URL/schema"}}}', "remote $ref"),
+        ('{"$ref": "#/$defs/gone"}', "leads nowhere"),
+    ],
+)
+def test_a_schema_that_cannot_judge_is_refused_first(world, schema, cause):
+    path = world.write("schema.json", schema.replace("URL", world.model.url))
+    result = world.advisor("ask", "Why?", "--schema", path)
+    assert (result.code, world.heard) == ("usage", [])
+    assert cause in result.message
+
+
+def test_a_follow_up_keeps_its_thread_seat_and_workspace(either):
+    either.write("a.py", "new_exhibit = 1\n")
+    either.say(ADVICE)
+    first = either.wrapper()
+    (either.state / "advisor.toml").write_text('[standard]\nmodel = "changed"\neffort = "low"')
+    second = either.advisor("follow-up", first.id[:6], "And now?", "--attach", "a.py", cwd="/")
+    assert (second["selection"], second["follows"]) == (first["selection"], first.id)
+    assert second["runtime"] == first["runtime"]
+    assert second["usage"]["totals"] == first["usage"]["totals"]
+    assert all(part in either.heard[1].text for part in (PACKET, ADVICE["why"], "new_exhibit"))
+    assert either.heard[1].tools == either.heard[0].tools
+    either.say(Reply(model="claude-haiku-4-5"))
+    assert either.advisor("follow-up", first.id, "More?")["error"]["detail"] == "wrong_model"
+    either.settings('[projects]\ndeny = ["~/project"]')
+    assert either.advisor("follow-up", first.id, "More?", cwd="/").code == "project_denied"
+
+
+def test_a_follow_up_needs_a_proven_thread_that_still_exists(either):
+    assert either.advisor("follow-up", "abc", "Why?").code == "not_found"
+    either.say(Reply(model="other"))
+    assert either.advisor("follow-up", either.wrapper().id, "Why?").code == "not_found"
+    first = either.wrapper()
+    for path in either.home.rglob(f"*{first['runtime']['thread_id']}.jsonl"):
+        path.unlink()
+    assert either.advisor("follow-up", first.id, "Why?").code == "not_found"
+
+
+def test_two_follow_ups_do_not_interleave(either):
+    first, alone = either.wrapper(), threading.Lock()
+
+    def respond(heard):
+        if not alone.acquire(blocking=False):
+            return Reply(model="overlapped")
+        time.sleep(1)
+        alone.release()
+        return Reply()
+
+    either.model.respond = respond
+    both = [
+        either.start("advisor", "follow-up", first.id, word, "--json") for word in ("ONE", "TWO")
+    ]
+    assert [json.loads(one.communicate()[0])["error"] for one in both] == [None, None]
+    assert {"ONE", "TWO"} <= set(either.heard[-1].text.splitlines())
