@@ -11,6 +11,7 @@ ANSWER_LIMIT = 1_000_000
 TIERS = ("standard", "specialist")
 EFFORTS = ("none", "minimal", "low", "medium", "high", "xhigh", "max")
 BACKENDS: tuple[str, ...] = ("codex", "claude")
+KINDS = ("decision", "ask", "review", "panel", "debate", "gate")
 SEVERITIES = ("critical", "high", "medium", "low")
 
 Source = Literal["live-config", "fixed-role", "preset"]

@@ -9,7 +9,6 @@ from advisor.core.records import Json
 from advisor.engine import job
 from advisor.system import database, store
 
-KINDS = ("decision", "ask", "review", "panel", "debate", "gate")
 DIED = "worker_died"
 SHOWN = 20
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from advisor.core.records import Json
+from advisor.core.records import KINDS, Json
 from advisor.core.text import count
 from advisor.doors import output
 from advisor.doors.cli import base, running
@@ -54,7 +54,7 @@ def cancel(identifier: str, as_json: bool) -> None:
 
 @click.command()
 @click.option("--all", "everywhere", is_flag=True, help="Every workspace, not just this one.")
-@click.option("--kind", type=click.Choice(past.KINDS), help="Only this kind.")
+@click.option("--kind", type=click.Choice(KINDS), help="Only this kind.")
 @click.option("--limit", type=click.IntRange(1, 10**9), default=past.SHOWN, help="Rows to show.")
 @click.option("--clear", is_flag=True, help="Delete what would be listed, and its stored answers.")
 @base.as_json

@@ -10,7 +10,7 @@ from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from pydantic_core import core_schema
 
 from advisor.core.errors import AdvisorError, nearest
-from advisor.core.records import Json
+from advisor.core.records import KINDS, Json
 from advisor.engine.plan import Plan
 from advisor.workflows.request import Request
 
@@ -141,7 +141,7 @@ class History(Tool):
     """List past consultations, with tokens and totals."""
 
     all: bool = Field(default=False, description="Every workspace")
-    kind: Literal["decision", "ask", "review", "panel", "debate", "gate"] | None = None
+    kind: str | None = Field(default=None, pattern=f"^({'|'.join(KINDS)})$")
     limit: int = Field(default=20, ge=1, le=1000)
 
 

@@ -1,0 +1,299 @@
+"""The benchmarks. Each yields rows, and is named on the command line by its function's name."""
+
+import json
+import os
+import sqlite3
+import sys
+import sysconfig
+import uuid
+from collections import Counter
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+from unittest import mock
+
+from advisor import backends
+from advisor.backends.contract import Call
+from advisor.core.records import BACKENDS
+from advisor.engine import strict
+from advisor.exhibits import exhibit, gather, secrets
+from advisor.exhibits.quotes import Sent
+from advisor.exhibits.workspace import Workspace
+from advisor.kinds import decision
+from advisor.standin.replies import Reply
+from advisor.system import config, manifest
+from benchmarks.measure import Row, command, compare, function
+from tests import rpc
+from tests.world import PACKET, ROOT, make
+
+WRAPPER = ROOT / "scripts/run-advisor.sh"
+DEBATE = (ROOT / "examples/debate.md").read_text()
+
+
+def real_code(size):
+    """Text that nothing here was tuned to: the standard library's own source."""
+    files = sorted(Path(sysconfig.get_path("stdlib")).glob("[a-z]*.py"))
+    text = "".join(path.read_text() for path in files).encode("ascii", "ignore").decode()
+    return (text * (size // len(text) + 1))[:size]
+
+
+def packet_of(size):
+    return PACKET + (f"\n`````\n{secrets.mask(real_code(size))[0]}\n`````\n" if size else "")
+
+
+def bare(world, prompt=PACKET):
+    """The very child that the wrapper starts, with its files made beforehand."""
+    kind, folder = decision.kind(), world.home / f"bare-{uuid.uuid4()}"
+    (folder / "empty").mkdir(parents=True)
+    with mock.patch.dict(os.environ, world.env, clear=True):
+        settings, schema = config.load(), strict.adapt(kind.schema).schema
+        request = (settings.select(), settings, kind.instructions, schema, prompt, None)
+        launch = backends.get(world.host).launch(Call(*request, folder, folder / "empty"), object)
+    return command(world, *launch.argv, stdin=launch.stdin, env=launch.env, cwd=folder / "empty")
+
+
+def unlimited(world, more=""):
+    world.settings(f"[limits]\ndaily_consultations = 1000000\n[gate]\ndaily_reviews = 9999\n{more}")
+
+
+def wire():
+    for host, budget in zip(BACKENDS, (4500, 5500), strict=True):
+        with make(host) as world:
+            world.wrapper()
+            plain = ["exec", "--skip-git-repo-check", "-s", "read-only", "-m", "gpt-6.1-terra", "-"]
+            world.run(
+                backends.get(host).program(), *{"codex": plain}.get(host, ["-p"]), stdin=PACKET
+            )
+            ours, theirs = world.heard[0], max(world.heard[1:], key=lambda heard: len(heard.raw))
+            extra = [len(heard.raw) - len(PACKET) for heard in (ours, theirs)]
+            yield Row(
+                f"{host}: bytes beyond the packet", *map("{:,}".format, extra), extra[0], budget, ""
+            )
+            tools = [len(set(heard.tools) - {"StructuredOutput"}) for heard in (ours, theirs)]
+            yield Row(f"{host}: tools offered", *map(str, tools), tools[0], 0, "")
+
+
+def wrapper():
+    for host, budget in zip(BACKENDS, (3, 2), strict=True):
+        with make(host) as world:
+            unlimited(world)
+            for name, packet in (("1 KB", PACKET), ("900 KB", packet_of(900_000))):
+                ours = command(world, WRAPPER, stdin=packet)
+                yield compare(
+                    f"{host}: `run-advisor`, {name}", ours, bare(world, packet), budget, 21
+                )
+
+
+def kinds():
+    """Each kind through both doors, beside one bare child that is sent as much text."""
+    rulings = [
+        {"claim": n, "ruling": "unproven", "reason": "r", "disputed": False}
+        | dict.fromkeys(("file", "line", "quote"))
+        for n in (1, 2, 3)
+    ]
+    lists = {key: [] for key in ("counter_claims", "concessions", "open_disputes")}
+    ruled = Reply({"rulings": rulings, "verdict": "v", **lists})
+    for host in BACKENDS:
+        for size_name, size in (("2 KB", 2000), ("300 KB", 300_000)):
+            with make(host) as world, rpc.serve(world) as client:
+                unlimited(world)
+                world.model.respond = lambda h: (
+                    ruled if "rulings" in h.schema["required"] else Reply()
+                )
+                world.write("code.py", real_code(size))
+                baseline = bare(world, packet_of(size))
+                for name, words, stdin, tool, given in _kinds(world):
+                    what = f"{host}: {name}, {size_name}"
+                    argv = ["advisor", *words, "--json"] + ["--attach=code.py"] * (
+                        "id" not in given
+                    )
+                    yield compare(
+                        f"{what}, command", command(world, *argv, stdin=stdin), baseline, None, 3
+                    )
+                    given |= {} if "id" in given else {"attach": ["code.py"]}
+                    call = function(partial(_call, client, tool, given))
+                    yield compare(f"{what}, MCP", call, baseline, None, 3)
+
+
+def _kinds(world):
+    first = world.wrapper("--attach", "code.py").id
+    lenses = ["security", "simplicity"]
+    panel = ["panel", *(f"--lens={lens}" for lens in lenses)]
+    return [
+        ("consult", ["consult"], PACKET, "consult", {"packet": PACKET}),
+        ("ask", ["ask", "Why?"], "", "ask", {"question": "Why?"}),
+        ("review", ["review"], "", "review", {}),
+        ("debate", ["debate"], DEBATE, "debate", {"packet": DEBATE}),
+        (
+            "follow-up",
+            ["follow-up", first, "And?"],
+            "",
+            "follow_up",
+            {"id": first, "message": "And?"},
+        ),
+        (
+            "blind (2 turns)",
+            ["consult", "--blind"],
+            PACKET,
+            "consult",
+            {"packet": PACKET, "blind": True},
+        ),
+        ("panel (2 runs)", panel, PACKET, "panel", {"packet": PACKET, "lenses": lenses}),
+    ]
+
+
+def _call(client, tool, given):
+    result = client.call(tool, **given)
+    assert result["status"] == "completed", result["error"]
+
+
+def crowded():
+    with make() as empty, make() as full:
+        env = {"CODEX_THREAD_ID": (parent := str(uuid.uuid4()))}
+        for world in (empty, full):
+            unlimited(world)
+            world.wrapper()
+            transcript = _transcript(world, 0, parent)
+        turn = {"type": "turn_context", "payload": {"sandbox_policy": {"type": "read-only"}}}
+        block = (json.dumps({"type": "response_item", "payload": "x" * 4000}) + "\n") * 250
+        with transcript.open("a") as stream:
+            stream.writelines([block] * 1000 + [json.dumps(turn) + "\n"])
+        for number in range(20_000):
+            _transcript(full, number % 700, str(uuid.uuid4()))
+        os.sync()
+        pair = [command(world, WRAPPER, stdin=PACKET, env=env) for world in (full, empty)]
+        row = compare("`run-advisor`, 20,000 threads and a 1 GB parent", *pair, 1.25, 21)
+        yield row
+        yield Row("its own peak memory there", "", "", row.megabytes, 100, " MB")
+
+
+def _transcript(world, day, thread):
+    folder = (
+        world.home
+        / f".codex/sessions/{2024 + day // 336}/{day // 28 % 12 + 1:02}/{day % 28 + 1:02}"
+    )
+    folder.mkdir(parents=True, exist_ok=True)
+    path = folder / f"rollout-2025-01-01T00-00-00-{thread}.jsonl"
+    path.write_text(json.dumps({"type": "session_meta", "payload": {"id": thread}}) + "\n")
+    return path
+
+
+def store():
+    with make() as empty, make() as full:
+        for world in (empty, full):
+            unlimited(world)
+        full.wrapper()
+        with closing(sqlite3.connect(full.state / "store.sqlite3")) as db, db:
+            (_, _, _, *rest) = db.execute("SELECT * FROM consultations").fetchone()
+            rows = ([None, (name := str(uuid.uuid4())), name, *rest] for _ in range(100_000))
+            db.executemany(
+                f"INSERT INTO consultations VALUES ({','.join('?' * (len(rest) + 3))})", rows
+            )
+        for argv, stdin in ((("advisor", "history"), ""), ((WRAPPER,), PACKET)):
+            pair = [command(world, *argv, stdin=stdin) for world in (full, empty)]
+            yield compare(f"`{Path(argv[-1]).stem}`, 100,000 rows", *pair, 1.25, 21)
+
+
+def review():
+    code = secrets.mask(real_code(500_000))[0]
+    for others in (0, 20_000):
+        with make() as world:
+            unlimited(world)
+            names = [f"src/{n // 20}/{n}.py" for n in range(200)]
+            rest = {f"lib/{n // 100}/{n}.py": f"x = {n}\n" for n in range(others)}
+            world.commit(dict.fromkeys(names, "old\n") | rest)
+            for number, name in enumerate(names):
+                world.write(name, code[number * 2500 : (number + 1) * 2500])
+            ours, plain = (
+                command(world, "advisor", "review", "--json"),
+                command(world, WRAPPER, stdin=PACKET),
+            )
+            # It may add three plain consultations, so the whole may take four.
+            row = compare(f"`review`, 200 files, 500 KB, {others:,} other files", ours, plain, 4)
+            yield row
+            yield Row("its own peak memory there", "", "", row.megabytes, 200, " MB")
+
+
+def linear():
+    shapes = {
+        "source code": real_code,
+        "one long line": lambda size: real_code(size).replace("\n", " "),
+        "near-miss secrets": lambda size: ("eyJ-sk-://a:-----BEGIN PRIVATE KEY" * size)[:size],
+    }
+    with make() as world:
+        world.commit()
+        workspace = Workspace.around(world.project, config.parse(b"", Path("settings")))
+
+        def work(name):
+            sent = Sent([exhibit.render(gather.gather(workspace, [name], None, 10**8))])
+            for line in range(20):
+                sent.locate(name, line, f"a quotation that is not there {line}")
+
+        for shape, text in shapes.items():
+            for name, size in (("large", 3_000_000), ("small", 300_000)):
+                world.write(name, text(size))
+            pair = [function(partial(work, name)) for name in ("large", "small")]
+            yield compare(f"gather, screen and check 3 MB against 300 KB: {shape}", *pair, 12)
+
+
+def panel():
+    for host in BACKENDS:
+        with make(host) as world:
+            world.model.respond = lambda heard: Reply(delay=2)
+            lenses = ["--lens=security", "--lens=simplicity", "--lens=operations"]
+            three = command(world, "advisor", "panel", *lenses, "--json", stdin=PACKET)
+            one = command(world, "advisor", "consult", "--json", stdin=PACKET)
+            yield compare(f"{host}: a panel of three, the model taking 2 s", three, one, 1.3, 3)
+
+
+def gate():
+    with make() as world:
+        unlimited(world)
+        world.commit({f"src/{n}.py": f"x = {n}\n" for n in range(200)})
+        hook = command(world, sys.executable, "-I", "-m", "advisor", "gate", stdin="{}")
+        nothing = command(world, sys.executable, "-c", "pass")
+        yield compare("`gate`, clean tree", hook, nothing, 5, 41)
+        world.write("src/0.py", "changed\n")
+        yield compare("`gate`, a change that was reviewed already", hook, nothing)
+
+
+def server():
+    with make() as world:
+
+        def start():
+            with rpc.serve(world) as client:
+                listed = client.reply(client.send("tools/list", {}))
+                client.process.kill()
+            return listed
+
+        # Both are cut short once ready, so that neither pays for unloading the SDK.
+        importing = "import os, mcp.server.lowlevel, mcp.server.stdio; os._exit(0)"
+        sdk = command(world, sys.executable, "-c", importing)
+        yield compare("MCP server, start to tool list", function(start), sdk, 1.3)
+        world.run("advisor", "install", "--agent", "codex")
+        for _ in range(10):
+            world.run(backends.get("codex").program(), "exec", "--skip-git-repo-check", "Hello")
+        late = sum(manifest.load()["trigger"] not in heard.text for heard in world.heard)
+        yield Row("Codex starts whose first request lacks the trigger", "of 10", "", late, 0, "")
+        yield Row("MCP `tools/list`, bytes", "", "", len(json.dumps(start())), 8000, "")
+    yield Row("`SKILL.md`, bytes", "", "", (ROOT / "SKILL.md").stat().st_size, 6500, "")
+
+
+def screen():
+    """How often the secret screen fires on ordinary code."""
+    for package in ("pip", "mypy", "pygments", "rich", "pydantic", "cryptography", "mcp"):
+        files = list(Path(sysconfig.get_path("purelib"), package).rglob("*.py"))
+        texts = [path.read_text(errors="replace") for path in files]
+        hits = Counter(hit.kind for text in texts for hit in secrets.mask(text)[1])
+        lines = sum(text.count("\n") for text in texts)
+        yield Row(
+            f"secret screen on {package}",
+            f"{lines:,} lines",
+            ", ".join(hits),
+            hits.total(),
+            None,
+            " hits",
+        )
+
+
+ALL = [wire, wrapper, crowded, store, review, linear, panel, gate, server, screen, kinds]
