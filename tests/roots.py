@@ -43,6 +43,8 @@ def run(world, root, *flags, **options):
         argv = ["-p", "Do the job.", "--allowedTools", "mcp__plugin_advisor_advisor", *flags]
     else:
         argv = ["exec", "--json", "--skip-git-repo-check", "-m", "gpt-6-astra"]
+        # Codex waits a second for a server, which a machine busy with other tests can miss.
+        argv += ["-c", "mcp_optional_startup_grace_ms=30000"]
         argv += [*(flags or ["-s", "workspace-write"]), "Do the job."]
     done = world.run(program, *argv, **options)
     assert done.returncode == 0, (done.stdout, done.stderr)

@@ -176,8 +176,12 @@ def test_git_runs_no_helper_and_settings_change_nothing(world):
     ):
         world.git("config", key, command)
     for key, value in {
-        **{"filter.f.x.clean": command, "filter.f.x.required": "true", "color.ui": "always"},
-        **{"diff.noprefix": "true", "diff.context": "0", "diff.suppressBlankEmpty": "true"},
+        "filter.f.x.clean": command,
+        "filter.f.x.required": "true",
+        "color.ui": "always",
+        "diff.noprefix": "true",
+        "diff.context": "0",
+        "diff.suppressBlankEmpty": "true",
         "core.worktree": str(world.home),
     }.items():
         world.git("config", key, value)

@@ -90,7 +90,7 @@ def test_a_killed_worker_reads_as_failed_and_frees_its_slot(world, stage):
         until(lambda: world.heard)
     while workers := world.workers():
         os.kill(workers[0], signal.SIGKILL)
-        until(lambda: workers[0] not in world.workers())  # noqa: B023
+        until(lambda: workers[0] not in world.workers())
     until(lambda: not world.processes())
     for job in jobs:
         assert world.advisor("result", job.id)["error"]["detail"] == "worker_died"

@@ -70,7 +70,8 @@ def test_a_first_set_and_a_broken_file_can_both_be_undone(world):
 
 def test_the_catalog_is_listed_and_checked_without_spending(world):
     world.settings(
-        '[standard]\nmodel = "future"\neffort = "low"\n[specialist]\nmodel = "gpt-5.5"\neffort = "max"'
+        '[standard]\nmodel = "future"\neffort = "low"\n'
+        '[specialist]\nmodel = "gpt-5.5"\neffort = "max"'
     )
     for command in ("list", "refresh"):
         listed = world.json("models", command)["models"]

@@ -27,8 +27,8 @@ def test_an_unattended_root_is_told_when_to_consult_and_does(either, root):
     roots.script(either, roots.consult_step(root), advisor=lambda heard: Reply(ADVICE))
     # The plugin names its own home, whatever environment the host passes on.
     roots.run(either, root, env={"ADVISOR_HOME": None})
-    assert "advisor:consultation" in roots.requests(either)[0].text
-    assert any(manifest.load()["trigger"] in heard.text for heard in roots.requests(either))
+    assert manifest.load()["trigger"] in roots.requests(either)[0].text
+    assert roots.requests(either)[0].text.count("advisor:consultation") > 1
     (result,) = roots.envelopes(either)
     assert (result["advice"], result["selection"]["backend"]) == (ADVICE, either.host)
     assert result["runtime"]["parent_thread_id"] not in (None, result["runtime"]["thread_id"])
