@@ -255,6 +255,9 @@ def gate():
         yield compare("`gate`, clean tree", hook, nothing, 5, 41)
         world.write("src/0.py", "changed\n")
         yield compare("`gate`, a change that was reviewed already", hook, nothing)
+        world.commit({f"lib/{n // 100}/{n}.py": f"x = {n}\n" for n in range(20_000)})
+        status = command(world, "git", "status", "--porcelain")
+        yield compare("`gate`, clean tree of 20,000 files, against `git status`", hook, status)
 
 
 def server():

@@ -29,7 +29,8 @@ def decode(data: bytes, what: str, code: Code) -> str:
             code, f"{what} is not UTF-8 (line {line}).", "Save it as UTF-8 and try again."
         ) from None
     if "\0" in text:
-        raise AdvisorError(code, f"{what} is not UTF-8 text.", "Save it as UTF-8 and try again.")
+        message = f"{what} holds a NUL byte, so it is not UTF-8 text. It may be UTF-16."
+        raise AdvisorError(code, message, "Save it as UTF-8 and try again.")
     return text
 
 

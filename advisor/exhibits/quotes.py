@@ -50,19 +50,12 @@ class _Side:
         self._numbers = list(accumulate((line.number if line else 0 for line in lines), max))
 
     def find(self, needle: str, line: int) -> list[int]:
-        """The matches on either side of a line. One that covers the line counts as on it."""
+        """Where the nearest match on either side of a line begins."""
         row = bisect_left(self._numbers, line)
         pivot = self._ends[row - 1] if row else 0
         after = self._text.find(needle, pivot)
         before = self._text.rfind(needle, 0, pivot + len(needle) - 1)
-        places = []
-        for start in (offset for offset in (after, before) if offset >= 0):
-            first, last = (
-                self._numbers[bisect_right(self._ends, offset)]
-                for offset in (start, start + len(needle) - 1)
-            )
-            places.append(line if first <= line <= last else first)
-        return places
+        return [self._numbers[bisect_right(self._ends, at)] for at in (after, before) if at >= 0]
 
 
 def _sides(bodies: list[str]) -> list[_Side]:

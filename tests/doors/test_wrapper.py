@@ -10,7 +10,8 @@ import subprocess
 import pytest
 
 from advisor.standin.replies import Reply
-from tests.world import AWS_KEY, PACKET, ROOT, envelope
+from advisor.system import config
+from tests.world import ADVICE, AWS_KEY, PACKET, ROOT, envelope
 
 THREAD = "01a2d668-a0cf-7d23-8ae8-fcc799eabb72"
 
@@ -218,3 +219,17 @@ def test_ten_times_each_limit_is_refused_under_a_cap_on_memory_and_time(world, a
         f"ulimit -v 700000 2>/dev/null; ulimit -t 20; '{ROOT}/scripts/advisor' {arguments} --json"
     )
     assert envelope(world.run("dash", "-c", command, stderr=subprocess.PIPE)).code == code
+
+
+def test_oversized_settings_and_answers_are_refused_under_the_same_cap(either):
+    # The hosts reserve gigabytes of address space, so only the wrapper is capped.
+    lift = "import resource; resource.setrlimit(resource.RLIMIT_AS, (-1, -1))"
+    either.shim(f"{lift}; sys.exit(real().returncode)")
+    command = (
+        f"ulimit -S -v 1500000 2>/dev/null; ulimit -t 60; exec '{ROOT}/scripts/run-advisor.sh'"
+    )
+    either.say(ADVICE | {"why": "x" * 10_000_000}, ADVICE)
+    result = envelope(either.run("dash", "-c", command, stdin=PACKET))
+    assert result["attempts"][0]["rejection"]["class"] == "oversized-output"
+    either.settings("#" * 10 * config.SIZE_LIMIT)
+    assert envelope(either.run("dash", "-c", command, stdin=PACKET)).code == "config_invalid"

@@ -28,7 +28,7 @@ SENT = Sent([exhibit.render(map(patch.to_exhibit, patch.changes(DIFF)))])
         ("a.py", 999, "second=new_way( 2 )", 11),
         ("b/a.py", 0, "11+|second = new_way(2)", 11),
         ("a.py", 11, "second = old_way(2)", 11),
-        ("a.py", 11, "first = compute(1)\nsecond = new_way(2)", 11),
+        ("a.py", 11, "first = compute(1)\nsecond = new_way(2)", 10),
         ("a.py", 48, "first = compute(1)", 50),
         ("a.py", 12, "first = compute(1)", 10),
         ("a.py", 11, "second = invented(2)", None),

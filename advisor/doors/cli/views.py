@@ -29,28 +29,18 @@ _MOST_LISTED = 10
 
 
 def result(report: Envelope) -> None:
-    identifier, advice = report["consultation_id"], report["advice"]
+    identifier = report["consultation_id"]
     if report["status"] == "running":
         show(
             plain(identifier),
             plain(f"Running. Fetch it with: advisor result {identifier} --wait 60"),
         )
         return
-    # A caller's own JSON has no heading, and goes to stdout alone so that it can be piped.
-    if not str(report["response"]).startswith("ADVISOR "):
-        print(json.dumps(advice, indent=2))
-        return
-    if report["kind"] == "panel" and "members" in report:
-        lines = _panel(report["members"])
-    elif "findings" in advice:
-        lines = _review(advice)
-    elif "rulings" in advice:
-        lines = _debate(advice, str(identifier))
-    elif "answer" in advice:
-        lines = _answer(advice)
+    if view := _VIEWS.get(str(report["response"]).partition("\n")[0]):
+        show(*view(report), *_footer(report))
     else:
-        lines = _decision(report)
-    show(*lines, *_footer(report))
+        # A caller's own JSON has no heading, and goes to stdout alone so that it can be piped.
+        print(json.dumps(report["advice"], indent=2))
 
 
 def dry_run(preview: Json) -> None:
@@ -91,13 +81,16 @@ def _decision(report: Envelope) -> Lines:
         yield from _section(label, report["advice"][field])
 
 
-def _answer(advice: Json) -> Lines:
+def _answer(report: Envelope) -> Lines:
+    advice = report["advice"]
     yield plain(advice["answer"] + "\n")
     if advice["questions"]:
         yield from _section("QUESTIONS FOR YOU", advice["questions"])
 
 
-def _panel(members: list[Envelope]) -> Lines:
+def _panel(report: Envelope) -> Lines:
+    members = report["members"]
+
     def cell(member: Envelope, field: str) -> Text:
         if error := member["error"]:
             return plain(f"FAILED: {error['message']}" if field == "recommendation" else "", "red")
@@ -115,7 +108,8 @@ def _panel(members: list[Envelope]) -> Lines:
         yield grid
 
 
-def _review(advice: Json) -> Lines:
+def _review(report: Envelope) -> Lines:
+    advice = report["advice"]
     verdict = advice["verdict"]
     yield plain(verdict.replace("_", " ").upper(), _STYLES[verdict])
     yield Padding(plain(advice["summary"]), (0, 0, 1, 2), expand=False)
@@ -150,7 +144,8 @@ def _code(quoted: Json) -> RenderableType:
     )
 
 
-def _debate(advice: Json, identifier: str) -> Lines:
+def _debate(report: Envelope) -> Lines:
+    advice, identifier = report["advice"], str(report["consultation_id"])
     for ruling in advice["rulings"]:
         notes = ", disputed" if ruling["disputed"] else ""
         if ruling["outcome"] != ruling["ruling"]:
@@ -199,3 +194,13 @@ def _exhibits(exhibits: list[Exhibit]) -> Lines:
         yield plain(one_line(f"Left out: {one['source']} ({one['omitted']})"), "dim")
     if len(left_out) > _MOST_LISTED:
         yield plain(f"Left out: {len(left_out) - _MOST_LISTED} more, which --json lists", "dim")
+
+
+# By the first line of the envelope's `response`.
+_VIEWS = {
+    "ADVISOR RESPONSE": _decision,
+    "ADVISOR ANSWER": _answer,
+    "ADVISOR PANEL": _panel,
+    "ADVISOR REVIEW": _review,
+    "ADVISOR DEBATE": _debate,
+}
