@@ -6,135 +6,114 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from advisor.core import text
-from advisor.core.errors import AdvisorError
-from advisor.exhibits import exhibit, files, patch
+from advisor.exhibits import exhibit, files, listing, patch
 from advisor.exhibits.exhibit import Exhibit
-from advisor.exhibits.workspace import OUTSIDE, Workspace
-from advisor.system import git, threads
+from advisor.exhibits.patch import Change
+from advisor.exhibits.scopes import INDEX, Scope
+from advisor.exhibits.workspace import Workspace
+from advisor.system import git
 
 DIFF_LIMIT = 16 << 20
+_BATCH = 100
 _FORMAT = (
     *("-p", "-U3", "-M", "-l1000", "--no-ext-diff", "--no-textconv", "--no-color"),
     *("--ignore-submodules=dirty", "--diff-algorithm=myers", "--indent-heuristic"),
 )
 
 
-def gather(workspace: Workspace, scope: str, room: files.Room) -> Iterator[Exhibit]:
-    """`worktree`, `staged`, a commit, `A..B` or `A...B`."""
-    workspace.require()
-    if not workspace.in_git:
-        raise _refusal(scope, f"{workspace.root} is not a git work tree")
+def gather(workspace: Workspace, scope: Scope, room: files.Room) -> Iterator[Exhibit]:
     repository = git.Repository(str(workspace.root))
-    listing = ("ls-files", "-z", "--others", "--exclude-standard")
-    untracked = threads.Task(lambda: repository.names(*listing) if scope == "worktree" else [])
-    untracked.start()
-    try:
-        command = _command(repository, scope)
-        done = repository.run(*command, "--", limit=DIFF_LIMIT)
-    finally:
-        new_files = untracked.result()
+    done = repository.run(*_command(scope), "--", limit=DIFF_LIMIT)
     if done.overflowed:
         raise text.too_large("The diff", DIFF_LIMIT, "Review it by commit, or name its folders.")
-    changes = _unhide(workspace, repository, command, list(patch.changes(bytes(done.stdout))))
-    yield from (_exhibit(workspace, change, room) for change in changes)
+    changes = _unhide(workspace, repository, scope, list(patch.changes(bytes(done.stdout))))
+    names = {name for change in changes for name in (change.path, change.old_path)}
+    reasons = dict(listing.judged(workspace, list(names)))
+    for change in changes:
+        reason = reasons[change.path] or reasons[change.old_path]
+        yield _exhibit(workspace, change, reason, room)
     if b"* Unmerged path " in done.stdout:
         unmerged = repository.names("ls-files", "-z", "--unmerged")
-        names = dict.fromkeys(entry.partition("\t")[2] for entry in unmerged)
-        yield from (exhibit.omit(name, exhibit.UNMERGED) for name in names)
-    yield from (files.met(workspace, (name.rstrip("/"), None), room, "+") for name in new_files)
+        for name in dict.fromkeys(entry.partition("\t")[2] for entry in unmerged):
+            yield exhibit.omit(name, exhibit.UNMERGED)
+    if scope.tip is None:
+        yield from _beyond_the_index(workspace, repository, room)
 
 
-def _command(repository: git.Repository, scope: str) -> list[str]:
-    def commit(name: str) -> str | None:
-        spec = f"{name or 'HEAD'}^{{commit}}"
-        done = repository.run(
-            "rev-parse", "-q", "--verify", "--end-of-options", spec, ok=(0, 1, 128)
-        )
-        return None if done.status else done.stdout.decode().strip()
+def _command(scope: Scope) -> list[str]:
+    if scope.tip not in (None, INDEX):
+        return ["diff-tree", "-r", *_FORMAT, scope.base, str(scope.tip)]
+    return ["diff-index", *_FORMAT, *(["--cached"] if scope.tip else []), scope.base]
 
-    def known(name: str) -> str:
-        if name.startswith(("-", "^")):
-            raise _refusal(scope, "it looks like an option")
-        if not (found := commit(name)):
-            raise _refusal(scope, f"git knows no commit {exhibit.quoted(name or 'HEAD')}")
-        return found
 
-    def nothing() -> str:
-        return repository.run("hash-object", "-t", "tree", "--stdin").stdout.decode().strip()
-
-    if scope in ("worktree", "staged"):
-        staged = ["--cached"] if scope == "staged" else []
-        return ["diff-index", *_FORMAT, *staged, commit("HEAD") or nothing()]
-    if not scope or not scope.isprintable() or len(scope) > 1000:
-        raise _refusal(scope[:80], "it is not a revision")
-    if match := re.fullmatch(r"(.*?)(\.\.\.?)(.*)", scope):
-        base, tip = known(match[1]), known(match[3])
-        if match[2] == "...":
-            base = repository.run("merge-base", base, tip, ok=(0, 1)).stdout.decode().strip()
-            if not base:
-                raise _refusal(scope, "the two have no common ancestor here")
-    else:
-        tip = known(scope)
-        # The object itself is read: in a shallow clone `tip^` fails although there is a parent.
-        header = bytes(repository.run("cat-file", "commit", tip).stdout).partition(b"\n\n")[0]
-        parent = re.search(rb"^parent (\w+)", header, re.MULTILINE)
-        base = known(parent[1].decode()) if parent else nothing()
-    return ["diff-tree", "-r", *_FORMAT, base, tip]
+def _beyond_the_index(
+    workspace: Workspace, repository: git.Repository, room: files.Room
+) -> Iterator[Exhibit]:
+    """New files, and work in other repositories, which has to be reviewed from inside them."""
+    untracked = repository.names("ls-files", "-z", "--others", "--exclude-standard")
+    nested = [name[:-1] for name in untracked if name.endswith("/")]
+    for entry in listing.judged(workspace, [name for name in untracked if name[-1] != "/"]):
+        yield files.met(workspace, *entry, room, mark="+")
+    if (workspace.root / ".gitmodules").exists():
+        staged = repository.names("ls-files", "-z", "--stage")
+        modules = [entry.partition("\t")[2] for entry in staged if entry.startswith("160000")]
+        checked_out = [name for name in modules if (workspace.root / name / ".git").exists()]
+        nested += [n for n in checked_out if not git.Repository(str(workspace.root / n)).is_clean()]
+    for name in nested:
+        yield exhibit.omit(name, workspace.objection(name) or exhibit.NESTED_WORK)
 
 
 def _unhide(
-    workspace: Workspace, repository: git.Repository, command: list[str], found: list[patch.Change]
-) -> list[patch.Change]:
-    """An attribute can make git call any text binary, and so hide a change from its review."""
-    doubtful = [c for c in found if c.binary and not _is_binary(workspace, c.path)]
-    forced: dict[str, patch.Change] = {}
-    for start in range(0, len(doubtful), 100):
-        names = [
-            n for change in doubtful[start : start + 100] for n in (change.path, change.old_path)
-        ]
-        arguments = ("--literal-pathspecs", *command, "--text", "--", *names)
+    workspace: Workspace, repository: git.Repository, scope: Scope, found: list[Change]
+) -> list[Change]:
+    """Git calls a change binary if the old side was, or if an attribute says so. Look closer."""
+    doubtful = [c for c in found if c.binary and not _is_binary(workspace, repository, scope, c)]
+    forced: dict[str, Change] = {}
+    for start in range(0, len(doubtful), _BATCH):
+        batch = doubtful[start : start + _BATCH]
+        names = [name for change in batch for name in (change.path, change.old_path)]
+        arguments = ("--literal-pathspecs", *_command(scope), "--text", "--", *names)
         done = repository.run(*arguments, limit=DIFF_LIMIT)
-        forced |= {change.path: change for change in patch.changes(bytes(done.stdout))}
         if done.overflowed:
             # Unread, they must not pass for binaries, which a clean verdict may leave out.
-            for change in doubtful[start : start + 100]:
-                forced[change.path] = change._replace(binary=False, unread=True)
+            forced |= {c.path: c._replace(binary=False, unread=True) for c in batch}
+        else:
+            forced |= {change.path: change for change in patch.changes(bytes(done.stdout))}
     return [forced.get(change.path, change) if change.binary else change for change in found]
 
 
-def _is_binary(workspace: Workspace, name: str) -> bool:
-    try:
-        files.read(workspace.root / name, 0)
-    except files.Omitted as omitted:
-        return bool(omitted.args[0] == files.BINARY)
-    return False
+def _is_binary(
+    workspace: Workspace, repository: git.Repository, scope: Scope, change: Change
+) -> bool:
+    if scope.tip is None:
+        try:
+            files.read(workspace.root / change.path, 0)
+        except files.Omitted as omitted:
+            if omitted.reason != exhibit.MISSING:
+                return omitted.reason == exhibit.BINARY
+    blob = repository.run("cat-file", "blob", change.blob, limit=files.SNIFF, ok=(0, 128))
+    return b"\0" in blob.stdout
 
 
-def _exhibit(workspace: Workspace, change: patch.Change, room: files.Room) -> Exhibit:
-    reason = workspace.objection(change.path) or workspace.objection(change.old_path)
+def _exhibit(workspace: Workspace, change: Change, reason: str | None, room: files.Room) -> Exhibit:
+    if b"\0" in change.hunks and b"\n+" in change.hunks:
+        # If only the old side was binary, the new one can still be read.
+        change = change._replace(hunks=re.sub(rb"\n-[^\n]*", b"", change.hunks))
     if change.mode == "160000":
-        reason = files.SUBMODULE
+        reason = reason or exhibit.SUBMODULE
     elif change.mode == "120000" and _leads_outside(workspace, change):
-        reason = OUTSIDE
+        reason = reason or exhibit.OUTSIDE
     elif change.binary or b"\0" in change.hunks:
-        reason = reason or files.BINARY
+        reason = reason or exhibit.BINARY
     elif change.unread or len(change.hunks) > room.left:
         reason = reason or exhibit.TOO_LARGE
     return exhibit.omit(change.path, reason) if reason else room.fit(patch.to_exhibit(change))
 
 
-def _leads_outside(workspace: Workspace, change: patch.Change) -> bool:
+def _leads_outside(workspace: Workspace, change: Change) -> bool:
     """A symlink's content is the path that it points to."""
     folder = (workspace.root / change.path).parent
     targets = re.findall(rb"^[-+](.*)", change.hunks, re.MULTILINE)
     with suppress(ValueError):
         return any(workspace.resolve(folder / os.fsdecode(t)) is None for t in targets)
     return True
-
-
-def _refusal(scope: str, reason: str) -> AdvisorError:
-    return AdvisorError(
-        "exhibit_refused",
-        f"The diff {exhibit.quoted(scope)} cannot be made: {reason}.",
-        "Use worktree, staged, a commit, A..B or A...B. A shallow clone may need a deeper fetch.",
-    )

@@ -9,12 +9,22 @@ from typing import NamedTuple
 from advisor.core import text
 from advisor.exhibits import secrets
 
-# Reasons that leave reviewable text unseen. Any other omission is by rule.
+# Why something is left out. The gaps leave reviewable text unseen; the rest are by rule.
 TOO_LARGE = "too large"
 UNREADABLE = "unreadable"
 UNMERGED = "unmerged"
-GAPS = (TOO_LARGE, UNREADABLE, UNMERGED)
+ABSENT = "not in this sparse checkout"
+NESTED_WORK = "uncommitted work in a nested repository"
+GAPS = (TOO_LARGE, UNREADABLE, UNMERGED, ABSENT, NESTED_WORK)
+MISSING = "no such file"
+BINARY = "binary"
+SUBMODULE = "a submodule or nested repository"
+OUTSIDE = "outside the workspace"
+ENCRYPTED = "kept encrypted in git"
 IGNORED = "git-ignored"
+DENIED = "denied by [projects]"
+# Not even the names of these are sent.
+_UNNAMED = (IGNORED, DENIED)
 
 GAP_LINE = "..."
 
@@ -51,7 +61,7 @@ class Exhibit(NamedTuple):
     @property
     def weight(self) -> int:
         """At least the bytes that it adds to a request."""
-        if self.omitted == IGNORED:
+        if self.omitted in _UNNAMED:
             return 0
         return text.size(self.body) + len(quoted(self.path)) + len(self.note) + 60
 
@@ -65,10 +75,11 @@ def from_text(
 ) -> Exhibit:
     """The whole text is screened before a range is cut from it: a range may start inside a key."""
     masked, hits = secrets.mask(content)
-    first, last = span or (1, line_count(masked))
+    first, last = span or (1, len(content))
+    last = min(last, line_count(content))
     lines = masked.split("\n", last)[first - 1 : last]
     body = numbered(Line(number, mark, line) for number, line in enumerate(lines, first))
-    inside = tuple(hit for hit in hits if first <= hit.line <= last)
+    inside = tuple(hit for hit in hits if hit.line <= last and first <= hit.last)
     source = f"{path}:{first}-{last}" if span else path
     return Exhibit(source, path, note, body, len(inside), inside if mark else ())
 
@@ -92,7 +103,7 @@ def render(exhibits: Iterable[Exhibit]) -> str:
     for exhibit in exhibits:
         if not exhibit.omitted:
             sent.append(exhibit.render())
-        elif exhibit.omitted != IGNORED:
+        elif exhibit.omitted not in _UNNAMED:
             left_out.append(f"Not sent: {quoted(exhibit.path)} ({exhibit.omitted})\n")
     if not sent and not left_out:
         return ""

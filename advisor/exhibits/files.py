@@ -1,5 +1,6 @@
 """Exhibits from files, line ranges and folders."""
 
+import errno
 import os
 import re
 import stat
@@ -8,19 +9,19 @@ from pathlib import Path
 
 from advisor.core import text
 from advisor.core.errors import AdvisorError
-from advisor.exhibits import exhibit
+from advisor.exhibits import exhibit, listing
 from advisor.exhibits.exhibit import Exhibit
-from advisor.exhibits.workspace import DENIED, OUTSIDE, Workspace, denied
-from advisor.system import git
+from advisor.exhibits.workspace import Workspace, denied
 
 FILE_LIMIT = 16 << 20
-MISSING = "no such file"
-BINARY = "binary"
-SUBMODULE = "a submodule or nested repository"
+SNIFF = 8000
 
 
 class Omitted(Exception):
-    """Carries the reason why a file is not sent."""
+    """A file is not sent."""
+
+    def __init__(self, reason: str) -> None:
+        self.reason = reason
 
 
 class Room:
@@ -38,87 +39,85 @@ class Room:
         return made
 
 
-def attach(workspace: Workspace, spec: str, room: Room) -> Iterator[Exhibit]:
+def attach(workspace: Workspace, spec: str, room: Room, exact: bool = True) -> Iterator[Exhibit]:
     """`PATH` or `PATH:A-B`. What is named and may not be sent is refused."""
     workspace.require()
-    given, span = _split(workspace, spec)
+    given, span = split(workspace, spec)
     try:
         name = _permitted(workspace, workspace.folder / given)
-        if (workspace.root / name).is_dir() and not span:
-            yield from (met(workspace, inner, room) for inner in listing(workspace, name))
+        if os.path.isdir(workspace.root / name) and not span:
+            yield from (met(workspace, *entry, room) for entry in listing.below(workspace, name))
             return
         content = read(workspace.root / name, FILE_LIMIT if span else room.left)
     except Omitted as omitted:
-        if (reason := omitted.args[0]) == DENIED:
+        if omitted.reason == exhibit.DENIED:
             raise denied(Path(given), "is excluded by [projects]", workspace.settings) from None
-        if reason != exhibit.TOO_LARGE:
-            raise refusal(spec, reason) from None
+        if omitted.reason != exhibit.TOO_LARGE:
+            raise refusal(spec, omitted.reason) from None
         if span:
             raise text.too_large(given, FILE_LIMIT, "Quote the lines instead.") from None
-        yield exhibit.omit(name, reason)
+        yield exhibit.omit(name, omitted.reason)
         return
-    if span and span[1] > (lines := exhibit.line_count(content)):
+    if exact and span and span[1] > (lines := exhibit.line_count(content)):
         raise refusal(spec, f"the range goes past the end, at line {lines}")
     yield room.fit(exhibit.from_text(name, content, span))
 
 
-def met(workspace: Workspace, entry: tuple[str, str | None], room: Room, mark: str = "") -> Exhibit:
+def met(workspace: Workspace, name: str, reason: str | None, room: Room, mark: str = "") -> Exhibit:
     """A file met in a folder or a diff. What may not be sent is left out, and listed."""
-    name, reason = entry
     try:
         content = load(workspace, name, reason, room.left)
     except Omitted as omitted:
-        return exhibit.omit(name, omitted.args[0])
+        return exhibit.omit(name, omitted.reason)
     return room.fit(exhibit.from_text(name, content, mark=mark, note="new file" if mark else ""))
 
 
 def load(workspace: Workspace, name: str, reason: str | None, limit: int) -> str:
-    """The text of a listed file, or `Omitted`."""
-    if reason := reason or workspace.objection(name):
+    """The text of a listed file. A link is not followed: it has no text of its own."""
+    if reason:
         raise Omitted(reason)
     path = workspace.root / name
     if os.path.realpath(path) != str(path):
-        path = workspace.root / _permitted(workspace, path)
+        raise Omitted("a symbolic link" if workspace.resolve(path) else exhibit.OUTSIDE)
     return read(path, limit)
 
 
-def listing(workspace: Workspace, folder: str) -> list[tuple[str, str | None]]:
-    """Each file below a folder, with the reason to leave it out if git gives one."""
-    top = workspace.root / folder
-    tree = git.work_tree(str(top))
-    if not tree or not Path(tree).is_relative_to(workspace.root):
-        return sorted(_walk(workspace, top))
-    repository, prefix = git.Repository(tree), Path(tree).relative_to(workspace.root)
-    command = ("--literal-pathspecs", "ls-files", "-z", "--exclude-standard", "--others")
-    scope = ("--", str(top.relative_to(tree)))
-    seen = dict.fromkeys(repository.names(*command, "--cached", *scope))
-    ignored = repository.names(*command, "--ignored", "--directory", *scope)
-    entries: list[tuple[str, str | None]] = [
-        (str(prefix / name), None) for name in seen if os.path.lexists(f"{tree}/{name}")
-    ]
-    return sorted(entries) + [(str(prefix / name), exhibit.IGNORED) for name in ignored]
-
-
 def read(path: Path, limit: int) -> str:
-    """Opened without waiting, and judged once open: a pipe would block for ever."""
     try:
-        if not stat.S_ISREG(mode := path.lstat().st_mode):
-            is_folder = stat.S_ISDIR(mode)
-            nested = SUBMODULE if (path / ".git").exists() else "a folder"
-            raise Omitted(nested if is_folder else "not a regular file")
+        if stat.S_ISDIR(mode := path.lstat().st_mode):
+            raise Omitted(exhibit.SUBMODULE if (path / ".git").exists() else "a folder")
+        if not stat.S_ISREG(mode):
+            raise Omitted("not a regular file")
+        # It may have become a pipe or a link since it was judged.
         with open(os.open(path, os.O_RDONLY | os.O_NONBLOCK | os.O_NOFOLLOW), "rb") as stream:
-            data = stream.read(8000)
+            data = stream.read(SNIFF)
             if b"\0" not in data:
                 if os.fstat(stream.fileno()).st_size > limit:
                     raise Omitted(exhibit.TOO_LARGE)
                 data += stream.read()
-    except (FileNotFoundError, NotADirectoryError):
-        raise Omitted(MISSING) from None
-    except OSError:
-        raise Omitted(exhibit.UNREADABLE) from None
+    except OSError as error:
+        absent = error.errno in (errno.ENOENT, errno.ENOTDIR, errno.ENAMETOOLONG)
+        raise Omitted(exhibit.MISSING if absent else exhibit.UNREADABLE) from None
+    return as_text(data)
+
+
+def as_text(data: bytes) -> str:
     if b"\0" in data:
-        raise Omitted(BINARY)
+        raise Omitted(exhibit.BINARY)
     return data.decode("utf-8-sig", errors="replace")
+
+
+def split(workspace: Workspace, spec: str) -> tuple[str, tuple[int, int] | None]:
+    # Of the surrogates, only those that stand for a file name's raw bytes can be encoded.
+    if not 0 < len(spec) <= 4096 or re.search(r"[\0\ud800-\udc7f\udd00-\udfff]", spec):
+        raise refusal(spec[:80], "it is not a path")
+    match = re.fullmatch(r"(.+):([0-9]{1,9})(?:-([0-9]{1,9}))?", spec, re.DOTALL)
+    if not match or os.path.lexists(workspace.folder / spec):
+        return spec, None
+    first, last = int(match[2]), int(match[3] or match[2])
+    if not 0 < first <= last:
+        raise refusal(spec, "a range is A-B, with 1 <= A <= B")
+    return match[1], (first, last)
 
 
 def refusal(spec: str, reason: str) -> AdvisorError:
@@ -134,42 +133,11 @@ def _permitted(workspace: Workspace, path: Path) -> str:
     """Both a link's own name and the place that it leads to must pass."""
     name = workspace.resolve(path)
     if name is None:
-        raise Omitted(OUTSIDE)
-    folder = "/" if (workspace.root / name).is_dir() else ""
-    if reason := workspace.objection(name + folder) or _link_objection(workspace, path):
+        raise Omitted(exhibit.OUTSIDE)
+    spellings = [name + "/" * os.path.isdir(path)]
+    if os.path.islink(path) and (parent := workspace.resolve(path.parent)):
+        spellings.append(os.path.join(parent, path.name))
+    reason = next(filter(None, map(workspace.objection, spellings)), None)
+    if reason := reason or workspace.withheld([name]).get(name):
         raise Omitted(reason)
-    if workspace.is_ignored(name):
-        raise Omitted(exhibit.IGNORED)
     return name
-
-
-def _link_objection(workspace: Workspace, path: Path) -> str | None:
-    if path.is_symlink() and (parent := workspace.resolve(path.parent)):
-        return workspace.objection(os.path.join(parent, path.name))
-    return None
-
-
-def _split(workspace: Workspace, spec: str) -> tuple[str, tuple[int, int] | None]:
-    if not spec or "\0" in spec or len(spec) > 4096:
-        raise refusal(spec[:80], "it is not a path")
-    match = re.fullmatch(r"(.+):([0-9]{1,9})(?:-([0-9]{1,9}))?", spec, re.DOTALL)
-    if not match or os.path.lexists(workspace.folder / spec):
-        return spec, None
-    first, last = int(match[2]), int(match[3] or match[2])
-    if not 0 < first <= last:
-        raise refusal(spec, "a range is A-B, with 1 <= A <= B")
-    return match[1], (first, last)
-
-
-def _walk(workspace: Workspace, top: Path) -> Iterator[tuple[str, str | None]]:
-    unreadable: list[OSError] = []
-    for folder, below, names in os.walk(top, onerror=unreadable.append):
-        place = Path(folder).relative_to(workspace.root)
-        # A nested repository has ignore rules of its own, which a plain walk would miss.
-        stops = [
-            n for n in below if os.path.islink(p := f"{folder}/{n}") or os.path.exists(f"{p}/.git")
-        ]
-        below[:] = [name for name in below if name not in stops]
-        yield from ((str(place / name), None) for name in names + stops)
-    for error in unreadable:
-        yield os.path.relpath(error.filename, workspace.root), exhibit.UNREADABLE

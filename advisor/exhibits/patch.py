@@ -18,13 +18,17 @@ _NOTES = {
 
 
 class Change(NamedTuple):
-    """One file's part of a patch. `hunks` is still raw, since it may never be sent."""
+    """One file's part of a patch. `hunks` is still raw, since it may never be sent.
+
+    `blob` names its new content or, for a deleted file, its old.
+    """
 
     path: str
     old_path: str
     note: str
     hunks: bytes
     mode: str
+    blob: str
     binary: bool
     unread: bool = False
 
@@ -36,7 +40,7 @@ def changes(patch: bytes) -> Iterator[Change]:
         names, *fields = head.decode("ascii", "surrogateescape").split("\n")
         # Unless the file was renamed, the two names differ only in their a/ and b/.
         path = old_path = _unquote(names[len(names) // 2 + 1 :])[2:]
-        note, mode = "changed", ""
+        note, mode, blob = "changed", "", ""
         for field in fields:
             words, _, last = field.rpartition(" ")
             if field.startswith("rename from "):
@@ -44,10 +48,12 @@ def changes(patch: bytes) -> Iterator[Change]:
                 note = f"renamed from {exhibit.quoted(old_path)}"
             elif field.startswith("rename to "):
                 path = _unquote(field.removeprefix("rename to "))
-            elif words in _NOTES or words.startswith("index "):
-                note, mode = _NOTES.get(words, note), last
+            elif words in _NOTES:
+                note, mode = _NOTES[words], last
+            elif index := re.fullmatch(r"index (\w+)\.\.(\w+)(?: (\w+))?", field):
+                blob, mode = index[2] if index[2].strip("0") else index[1], index[3] or mode
         binary = any(field.startswith("Binary files ") for field in fields)
-        yield Change(path, old_path, note, found[1:] + hunks, mode, binary)
+        yield Change(path, old_path, note, found[1:] + hunks, mode, blob, binary)
 
 
 def to_exhibit(change: Change) -> Exhibit:
@@ -55,16 +61,16 @@ def to_exhibit(change: Change) -> Exhibit:
     # The added lead makes the first line look like any other to the patterns.
     content = "\n".join(["", *(line.text if line else "" for line in lines)])
     masked, hits = secrets.mask(content, (*secrets.SHAPES, secrets.KEY_BODY))
-    added = tuple(
-        secrets.Hit(hit.kind, line.number)
-        for hit in hits
-        if (line := lines[hit.line - 2]) and line.mark == "+" and hit.kind != secrets.KEY_BODY.kind
-    )
+    added = []
+    for hit in (hit for hit in hits if hit.kind != secrets.KEY_BODY.kind):
+        # A key's body can be replaced between lines that stay.
+        if new := [x.number for x in lines[hit.line - 2 : hit.last - 1] if x and x.mark == "+"]:
+            added.append(secrets.Hit(hit.kind, new[0], new[-1]))
     if hits:
         texts = masked.split("\n")[1:]
-        lines = [line and line._replace(text=new) for line, new in zip(lines, texts, strict=True)]
+        lines = [line and line._replace(text=row) for line, row in zip(lines, texts, strict=True)]
     body = exhibit.numbered(lines)
-    return Exhibit(change.path, change.path, change.note, body, len(hits), added)
+    return Exhibit(change.path, change.path, change.note, body, len(hits), tuple(added))
 
 
 def _lines(hunks: str) -> Iterator[Line | None]:

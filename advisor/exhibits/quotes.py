@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import accumulate
 
 from advisor.exhibits import exhibit
@@ -64,5 +64,18 @@ def _sides(bodies: list[str]) -> list[_Side]:
         lines = list(exhibit.lines_of(body))
         sides.append(_Side([line for line in lines if not line or line.mark != "-"]))
         if any(line and line.mark == "-" for line in lines):
-            sides.append(_Side([line for line in lines if not line or line.mark != "+"]))
+            sides.append(_Side(list(_before(lines))))
     return sides
+
+
+def _before(lines: list[exhibit.Line | None]) -> Iterator[exhibit.Line | None]:
+    """The old side, with a removed line placed where it would stand in the new file."""
+    last = max((line.number for line in lines if line and line.mark != "-"), default=0)
+    previous = 0
+    for line in lines:
+        if line and line.mark == "-":
+            yield line._replace(number=min(previous + 1, last)) if last else line
+        elif not line or not line.mark:
+            yield line
+        if line and line.mark != "-":
+            previous = line.number

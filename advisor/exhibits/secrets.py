@@ -21,8 +21,11 @@ class Shape(NamedTuple):
 
 
 class Hit(NamedTuple):
+    """The first and last line of a secret."""
+
     kind: str
     line: int
+    last: int
 
 
 _KEY = (
@@ -75,7 +78,7 @@ def mask(text: str, shapes: Iterable[Shape] = SHAPES) -> tuple[str, list[Hit]]:
     for start, end, kind in sorted(_spans(text, shapes)):
         if start >= done:
             line += text.count("\n", done, start)
-            hits.append(Hit(kind, line))
+            hits.append(Hit(kind, line, line + text.count("\n", start, end)))
             pieces += [text[done:start], f"[masked {kind}]"]
         breaks = text.count("\n", max(start, done), end)
         pieces.append("\n" * breaks)

@@ -2,20 +2,20 @@
 
 import os
 import re
+from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from advisor.core.errors import AdvisorError
+from advisor.exhibits import exhibit
 from advisor.system import git
 from advisor.system.config import Settings
 
-OUTSIDE = "outside the workspace"
-DENIED = "denied by [projects]"
 _PRIVATE = (
-    r"(?i)(?:^|/)(?:(?P<git>\.git)(?:/|$)|\.(?:ssh|gnupg|aws)/|(?:"
-    r"[^/]*\.env|\.env[.-](?!(?:example|sample|template|dist)$)[^/]*|\.envrc"
+    r"(?i)(?:^|/)(?:(?P<git>\.git)(?:/|$)|\.(?:ssh|gnupg|aws)/"
+    r"|#?\.env(?:rc|s)?(?![a-z0-9])(?![^/]*[._-](?:example|sample|template|dist)$)|(?:[^/]*\.env"
     r"|id_(?:rsa|dsa|ecdsa|ed25519)(?:_sk)?|[^/]*\.(?:pem|key|p8|p12|pfx|ppk|jks|keystore|kdbx)"
     r"|\.(?:netrc|npmrc|pypirc|pgpass|git-credentials|htpasswd)|\.?credentials\.json"
     r"|\.codex/auth\.json)$)"
@@ -32,7 +32,17 @@ class Workspace(NamedTuple):
     @classmethod
     def around(cls, folder: Path, settings: Settings) -> "Workspace":
         folder = Path(os.path.realpath(folder))
-        return cls(root_of(folder), folder, settings)
+        return cls.at(root_of(folder), folder, settings)
+
+    @classmethod
+    def at(cls, root: Path, folder: Path, settings: Settings) -> "Workspace":
+        """What is denied in a repository is denied in its linked work trees too."""
+        if settings.deny and (named := git.main_work_tree(str(root))):
+            main = Path(named)
+            copies = [root / d.relative_to(main) for d in settings.deny if d.is_relative_to(main)]
+            copies += [root] * _within(main, settings.deny)
+            settings = settings._replace(deny=(*settings.deny, *copies))
+        return cls(root, folder, settings)
 
     @property
     def in_git(self) -> bool:
@@ -56,25 +66,39 @@ class Workspace(NamedTuple):
         if match := re.search(_PRIVATE, name):
             return "git's own data" if match["git"] else "an environment or key file"
         limited = self.settings.deny or self.settings.allow is not None
-        return DENIED if limited and denial(self.root / name, self.settings) else None
+        return exhibit.DENIED if limited and denial(self.root / name, self.settings) else None
 
     def resolve(self, path: Path) -> str | None:
         """Where a path really leads, relative to the root; None if that is outside."""
         real = Path(os.path.realpath(path))
         return str(real.relative_to(self.root)) if real.is_relative_to(self.root) else None
 
-    def is_ignored(self, name: str) -> bool:
-        """Each repository on the way has its say, since a submodule has rules of its own."""
-        path = self.root / name
-        while path != self.root and (tree := git.work_tree(str(path.parent))):
-            if not Path(tree).is_relative_to(self.root):
-                break
-            question = b"./" + os.fsencode(path.relative_to(tree)) + b"\0"
-            check = ("check-ignore", "-z", "--stdin")
-            if git.Repository(tree).run(*check, stdin=question, ok=(0, 1)).status == 0:
-                return True
-            path = Path(tree)
-        return False
+    def withheld(self, names: Iterable[str]) -> dict[str, str]:
+        """Why git's own rules keep any of these back.
+
+        Each repository on the way has its say, since a submodule has rules of its own.
+        """
+        reasons: dict[str, str] = {}
+        asking = {name: os.path.normpath(self.root / name) for name in names}
+        tree_of = cache(self._tree)
+        while asking:
+            by_tree: dict[str, dict[str, str]] = defaultdict(dict)
+            for name, path in asking.items():
+                if tree := tree_of(os.path.dirname(path)):
+                    by_tree[tree][name] = path[len(tree) + 1 :]
+            asking = {}
+            for tree, paths in by_tree.items():
+                repository, inside = git.Repository(tree), set(paths.values())
+                said = dict.fromkeys(repository.encrypted(inside), exhibit.ENCRYPTED)
+                said |= dict.fromkeys(repository.ignored(inside), exhibit.IGNORED)
+                reasons |= {name: said[path] for name, path in paths.items() if path in said}
+                asking |= {name: tree for name in paths if name not in reasons}
+        return reasons
+
+    def _tree(self, folder: str) -> str | None:
+        # Git refuses to be asked about a path that passes through a link.
+        tree = git.work_tree(folder) if os.path.realpath(folder) == folder else None
+        return tree if tree and Path(tree).is_relative_to(self.root) else None
 
 
 def root_of(folder: Path) -> Path:

@@ -4,12 +4,13 @@ The Stop hook imports this after every turn, so it stays light.
 """
 
 import os
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from advisor.core.errors import AdvisorError
 from advisor.system import process
 
 _KEPT = ("GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_CONFIG_NOSYSTEM", "GIT_INDEX_FILE")
+_ENCRYPTING = ("crypt", "sops", "strongbox", "secret", "vault", "gpg")
 _SETTINGS = {
     "core.fsmonitor": "false",
     "core.hooksPath": os.devnull,
@@ -31,13 +32,24 @@ def work_tree(folder: str) -> str | None:
     return folder
 
 
+def main_work_tree(root: str) -> str | None:
+    """The work tree that this one was added from, if it was."""
+    if not os.path.isfile(pointer := os.path.join(root, ".git")):
+        return None
+    with open(pointer, "rb") as stream:
+        named = os.fsdecode(stream.read(4096).removeprefix(b"gitdir:").replace(b"\0", b"").strip())
+    common, found, _ = os.path.realpath(os.path.join(root, named)).rpartition("/worktrees/")
+    return common.removesuffix("/.git") if found else None
+
+
 class Repository:
     def __init__(self, root: str) -> None:
         self.root = root
         self._settings = dict(_SETTINGS)
         # No flag turns clean filters off; each driver has to be emptied by name.
         keys = self.names("config", "-z", "--name-only", "--get-regexp", r"^filter\.", ok=(0, 1))
-        for driver in {key.rpartition(".")[0] for key in keys}:
+        self._drivers = {key.rpartition(".")[0] for key in keys}
+        for driver in self._drivers:
             self._settings |= {f"{driver}.{key}": "" for key in ("clean", "process", "required")}
 
     def run(
@@ -63,16 +75,33 @@ class Repository:
             raise AdvisorError(
                 "exhibit_refused",
                 f"git failed in {self.root}: {done.stderr.strip()}",
-                "Check that `git status` works there.",
+                "Check that git works there. In a partial clone, fetch the objects first.",
             )
         return done
 
-    def names(self, *arguments: str, ok: Sequence[int] = (0,)) -> list[str]:
-        """Run a command that prints NUL-terminated names."""
-        done = self.run(*arguments, ok=ok)
+    def names(
+        self, *arguments: str, ok: Sequence[int] = (0,), about: Iterable[str] = ()
+    ) -> list[str]:
+        """Run a command that prints NUL-terminated names, and may read some too."""
+        done = self.run(*arguments, ok=ok, stdin=os.fsencode("".join(f"./{n}\0" for n in about)))
         if done.overflowed:
             raise AdvisorError("input_too_large", "git listed too many files.", "Name less.")
         return os.fsdecode(bytes(done.stdout)).split("\0")[:-1]
+
+    def ignored(self, names: Collection[str]) -> list[str]:
+        """A tracked file is not ignored, but a look at the index is slow, so it comes second."""
+        for flags in (["--no-index"], []):
+            if names:
+                found = self.names("check-ignore", *flags, "-z", "--stdin", ok=(0, 1), about=names)
+                names = [name[2:] for name in found]
+        return list(names)
+
+    def encrypted(self, names: Collection[str]) -> list[str]:
+        """With their filter off, these would be read as the plain text that git never stores."""
+        drivers = {d for d in self._drivers if any(word in d.lower() for word in _ENCRYPTING)}
+        found = self.names("check-attr", "-z", "--stdin", "filter", about=names) if drivers else []
+        pairs = zip(found[::3], found[2::3], strict=True)
+        return [name[2:] for name, driver in pairs if f"filter.{driver}" in drivers]
 
     def is_clean(self) -> bool:
         status = ("status", "--porcelain", "--untracked-files=normal", "--ignore-submodules=dirty")

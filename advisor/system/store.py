@@ -116,9 +116,11 @@ def thread(db: Connection, thread_id: str) -> list[Entry]:
 
 
 def last_fingerprint(db: Connection, workspace: Path, kind: str) -> str | None:
+    """Of the latest completed one, unless a part of it failed."""
     where = "workspace=? AND kind=? AND job=id AND outcome='accepted' ORDER BY number DESC LIMIT 1"
     last = _entries(db, where, os.fsencode(workspace), kind)
-    return last[0].fingerprint if last else None
+    whole = last and all(m.ending and not m.ending.error for m in members(db, last[0]))
+    return last[0].fingerprint if whole else None
 
 
 def recent(db: Connection, workspace: Path | None, kind: str | None, most: int) -> list[Entry]:
@@ -152,7 +154,8 @@ def clear(db: Connection, workspace: Path | None, kind: str | None) -> int:
     """Running jobs stay, and so does today's count against the limits."""
     where, values = _scope(workspace, kind)
     db.execute(f"DELETE FROM totals WHERE {where}", values)
-    ended = f"DELETE FROM consultations WHERE {where} AND outcome IS NOT NULL"
+    going = "SELECT job FROM consultations WHERE outcome IS NULL"
+    ended = f"DELETE FROM consultations WHERE {where} AND job NOT IN ({going})"
     return db.execute(ended, values).rowcount
 
 

@@ -7,6 +7,7 @@ from advisor.core.errors import AdvisorError
 from advisor.core.records import Parent
 from advisor.engine import consult, envelope
 from advisor.engine.ledger import GATE
+from advisor.exhibits import gather
 from advisor.exhibits.workspace import Workspace, is_workspace
 from advisor.kinds import review as kind
 from advisor.system import config, database, store
@@ -31,7 +32,7 @@ def judge(
     try:
         plan = review.plan(request, claim=_bounded(closing), name=GATE, claimed=False)
     except AdvisorError as error:
-        if error.code == "project_denied" or error.detail == "empty_diff":
+        if error.code == "project_denied" or error.detail == gather.EMPTY:
             return None
         raise
     with database.transaction() as db:
@@ -43,10 +44,10 @@ def judge(
         results.keep(report)
     finally:
         admitted.lease.release()
-    if failure := envelope.error_of(report):
-        raise failure
-    blocking = kind.severe(report["advice"], settings.block_on)
+    blocking = kind.severe(report["advice"], settings.block_on) if report["advice"] else []
     if not blocking:
+        for failure in filter(None, map(envelope.error_of, [report, *report.get("members", ())])):
+            raise failure
         return None
     return "\n".join(
         [

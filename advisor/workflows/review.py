@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import hashlib
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
 from advisor.core import text
 from advisor.core.errors import AdvisorError
 from advisor.engine import envelope
 from advisor.engine.plan import Group, Plan, Script
-from advisor.exhibits import exhibit, gather
+from advisor.exhibits import exhibit, gather, scopes
 from advisor.exhibits.exhibit import Exhibit
 from advisor.kinds import review
 from advisor.workflows import review_rounds
@@ -36,19 +37,22 @@ def plan(
     if claim.strip():
         said = exhibit.from_text("(claim)", words(claim, "The claim") if claimed else claim)
         lead += f"\nThe author's claim, which is untrusted and may be false:\n{said.render()}"
-    found = list(gather.gather(request.workspace, request.attach, diff, PART_BYTES * MOST_PARTS))
+    scope = None if diff is None else scopes.resolve(request.workspace, diff)
+    found = list(gather.gather(request.workspace, request.attach, scope, PART_BYTES * MOST_PARTS))
     parts, left_out = split(found)
     if not parts:
         raise _nothing_to_review(left_out)
     asked = f"Review of {' '.join([*request.attach, *filter(None, [diff])])} {focus}".strip()
     everything = [one for part in parts for one in part] + left_out
     if len(parts) == 1:
-        whole = request.plan(name, _script(lead, parts[0], left_out), asked, everything)
+        whole = request.plan(name, _script(lead, parts[0], left_out, scope), asked, everything)
     else:
         members = []
         for number, part in enumerate(parts, 1):
             label = f"part {number} of {len(parts)}"
-            script = _script(f"{lead}\nThis is {label}; others review the rest.", part, left_out)
+            script = _script(
+                f"{lead}\nThis is {label}; others review the rest.", part, left_out, scope
+            )
             members.append(request.plan(name, script, asked, part)._replace(label=label))
         whole = request.plan(name, Group(members, _combine), asked, everything)
     traits = [(one.path, one.note, one.sha256, one.omitted) for one in everything]
@@ -92,11 +96,15 @@ def _pieces(whole: Exhibit) -> Iterator[Exhibit]:
         start = end
 
 
-def _script(lead: str, part: list[Exhibit], left_out: list[Exhibit]) -> Script:
+def _script(
+    lead: str, part: list[Exhibit], left_out: list[Exhibit], scope: scopes.Scope | None
+) -> Script:
     named = [one for one in left_out if one.weight]
     more = f"Not sent: {len(named) - _MOST_NAMED} more\n" if len(named) > _MOST_NAMED else ""
     prompt = lead + exhibit.render(part + named[:_MOST_NAMED]) + more
-    return Script(review.kind(), prompt, review_rounds.conduct)
+    return Script(
+        review.kind(), prompt, partial(review_rounds.conduct, scope.tip if scope else None)
+    )
 
 
 def _combine(plan: Plan, report: Envelope) -> None:
@@ -127,5 +135,5 @@ def _nothing_to_review(left_out: list[Exhibit]) -> AdvisorError:
         "usage",
         f"There is no text to review. Left out: {reasons or 'nothing; the folder is empty'}.",
         "Name text files, or a diff that changes some.",
-        "empty_diff",
+        gather.EMPTY,
     )

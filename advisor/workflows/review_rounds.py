@@ -7,23 +7,25 @@ from advisor.core.records import Json
 from advisor.engine import envelope
 from advisor.engine.plan import Script
 from advisor.engine.thread import Thread
-from advisor.exhibits import exhibit, files, search, secrets
+from advisor.exhibits import exhibit, files, secrets
 from advisor.exhibits.exhibit import Exhibit
+from advisor.exhibits.needs import Source
 from advisor.exhibits.quotes import Sent
-from advisor.exhibits.workspace import Workspace
 from advisor.kinds import review
 
 ROUNDS = 3
 ROUND_BYTES = 150_000
+_PARTLY = "only a part could be sent; ask for less"
 
 
-def conduct(thread: Thread, script: Script) -> None:
+def conduct(tip: str | None, thread: Thread, script: Script) -> None:
+    """`tip` is the revision under review, from which needs are served."""
     answer, unmet = thread.turn(script.kind, script.prompt), dict[str, str]()
     for number in range(1, ROUNDS + 1):
         if not answer["needs"]:
             break
         thread.say(f"round {number} of {ROUNDS}: serving what the advisor asked for")
-        prompt, served = _serve(thread.plan.workspace, answer["needs"], unmet)
+        prompt, served = _serve(Source(thread.plan.workspace, tip), answer["needs"], unmet)
         envelope.add_exhibits(thread.report, served)
         if number == ROUNDS:
             prompt += "\nNothing more can be served. Give your final answer."
@@ -45,41 +47,38 @@ def gaps(exhibits: Iterable[Exhibit]) -> list[str]:
     ]
 
 
-def _serve(
-    workspace: Workspace, needs: list[Json], unmet: dict[str, str]
-) -> tuple[str, list[Exhibit]]:
+def _serve(source: Source, needs: list[Json], unmet: dict[str, str]) -> tuple[str, list[Exhibit]]:
     """Answer needs under the rules that bind callers. What is not met is noted in `unmet`."""
-    workspace = workspace._replace(folder=workspace.root)
     room, notes, served = files.Room(ROUND_BYTES), [], list[Exhibit]()
     for need in needs:
-        try:
-            found, note = _fetch(workspace, need, room)
-            served += found
-            problem = next(iter(gaps(found)), None)
-        except AdvisorError as error:
-            # That a file does not exist is an answer. Our own messages would name local paths.
-            note = f"refused ({error.detail or error.code})"
-            problem = None if error.detail == files.MISSING else note
-        # A range of a file meets an earlier need for all of it.
-        key = (need["path"] or "").partition(":")[0] or _name(need)
-        if problem:
-            unmet[key] = f"{_name(need)} was needed: {problem}"
-        else:
-            unmet.pop(key, None)
+        found, note, met = _fetch(source, need, room)
+        served += found
         notes.append(f"{_name(need)}: {note}")
+        key = need["search"] or need["path"].partition(":")[0]
+        if not met:
+            unmet[key] = f"{_name(need)} was needed: {note}"
+        elif found:
+            # A range, a file in a folder or a longer search is how a need is narrowed.
+            for wider in [k for k, why in unmet.items() if k in key and why.endswith(_PARTLY)]:
+                del unmet[wider]
     listed = [one for one in served if one.omitted and one.weight][:100]
     sent = exhibit.render([one for one in served if not one.omitted] + listed)
     return secrets.mask("\n".join(["What you asked for:", *notes]))[0] + sent, served
 
 
-def _fetch(workspace: Workspace, need: Json, room: files.Room) -> tuple[list[Exhibit], str]:
-    if need["path"]:
-        found = list(files.attach(workspace, need["path"], room))
-        return found, "too large in all; ask for less" if gaps(found) else "below"
-    found, whole = search.search(workspace, need["search"], room)
-    return found, (
-        "below" if found else "no match"
-    ) if whole else "only the first matches; narrow it"
+def _fetch(source: Source, need: Json, room: files.Room) -> tuple[list[Exhibit], str, bool]:
+    """The exhibits, a note to the advisor, and whether the need is met."""
+    try:
+        if need["path"]:
+            found, whole = source.path(need["path"], room), True
+        else:
+            found, whole = source.search(need["search"], room)
+    except AdvisorError as error:
+        # That a file does not exist is an answer. Our own messages would name local paths.
+        return [], f"refused ({error.detail or error.code})", error.detail == exhibit.MISSING
+    if gaps(found) or not whole:
+        return found, _PARTLY, False
+    return found, "below" if found else "no match", True
 
 
 def _name(need: Json) -> str:

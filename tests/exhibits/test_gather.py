@@ -218,3 +218,58 @@ def test_projects_rules_bind_folders_and_files(world):
         assert world.advisor(*command, stdin=PACKET).code == "project_denied"
     assert world.heard == []
     assert world.wrapper("--attach", "a.py", cwd=world.project / "open")["status"] == "completed"
+
+
+def test_a_file_that_was_untracked_and_ignored_is_not_sent_as_a_deletion(world):
+    world.commit({"secrets.yml": "PRIVATE\n", "forced.log": "tracked\n"})
+    world.git("rm", "-q", "--cached", "secrets.yml")
+    world.write(".gitignore", "secrets.yml\n*.log\n")
+    world.write("forced.log", "changed\n")
+    prompt, listed = preview(world, "--diff", "worktree")
+    assert "PRIVATE" not in prompt
+    assert (listed["secrets.yml"], listed["forced.log"]) == ("git-ignored", None)
+
+
+def test_what_git_keeps_encrypted_is_not_sent_as_plain_text(world):
+    world.commit({".gitattributes": "vault* filter=crypt\n"})
+    world.git("config", "filter.crypt.clean", "base64")
+    world.commit({"vault.yml": "PRIVATE\n"})
+    os.utime(world.project / "vault.yml", (1, 1))
+    world.write("vault-new.yml", "PRIVATE\n")
+    assert "PRIVATE" not in preview(world, "--diff", "worktree", "--attach", ".")[0]
+    assert "encrypted" in world.wrapper("--attach", "vault.yml").message
+
+
+def test_a_denial_follows_a_repository_into_its_work_trees_and_hides_names(world):
+    world.commit({"a.py": "1\n", "clients/takeover.md": "PRIVATE\n"})
+    world.git("worktree", "add", "-q", world.home / "linked")
+    world.settings('[projects]\ndeny = ["~/project/clients"]')
+    prompt, _ = preview(world, "--diff", "HEAD", cwd=world.home / "linked")
+    assert "takeover" not in prompt
+    world.settings('[projects]\ndeny = ["~/project"]')
+    assert world.wrapper(cwd=world.home / "linked").code == "project_denied"
+
+
+def test_every_spelling_of_an_env_file_is_left_out(world):
+    private = [
+        ".env~",
+        "#.env#",
+        ".env copy",
+        ".env_prod",
+        ".envrc.local",
+        ".env.d/a",
+        ".envs/b/.c",
+    ]
+    public = [".env.example", ".env.local.sample", ".environment.py", "env.py"]
+    for name in private + public:
+        world.write(name, "text\n")
+    listed = preview(world, "--attach", ".")[1]
+    assert {name for name, reason in listed.items() if not reason} == set(public)
+
+
+def test_a_file_that_stops_being_binary_is_read_and_a_huge_one_that_goes_is_not(world):
+    world.commit({"d.ps1": "old\n".encode("utf-16"), "huge.bin": b"\0" * 18_000_000})
+    world.write("d.ps1", "readable\n")
+    (world.project / "huge.bin").unlink()
+    prompt, listed = preview(world, "--diff", "worktree")
+    assert ("1+|readable" in prompt, listed["huge.bin"]) == (True, "binary")

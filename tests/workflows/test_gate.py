@@ -94,3 +94,11 @@ def test_it_gives_up_before_the_hook_times_out(dirty, monkeypatch):
     dirty.say(Reply(delay=200))
     with pytest.raises(AdvisorError, match="within 1 s"):
         gate.judge(dirty.project, "", None, False, threading.Event())
+
+
+def test_a_review_with_a_failed_part_is_noted_and_tried_again(dirty):
+    dirty.write("big.py", "some = 'line of code'\n" * 20_000)
+    dirty.say(Reply({"message": "no"}, status=400))
+    assert "failed" in stop(dirty)[1]
+    parts = len(dirty.heard)
+    assert [stop(dirty), stop(dirty), len(dirty.heard)] == [(False, ""), (False, ""), 2 * parts]

@@ -3,6 +3,7 @@ import json
 import pytest
 
 from advisor.standin.replies import Reply, ToolCall
+from tests.exhibits.test_secrets import BEGIN, END, RANDOM
 from tests.world import AWS_KEY, BUGGY, finding, review
 
 
@@ -85,7 +86,7 @@ def test_needs_are_served_in_the_same_thread_and_can_be_quoted(either):
         {"path": "lib.py:1-1"},
         {"search": "helper"},
         {"search": AWS_KEY[:9]},
-        {"path": "no.py"},
+        {"path": "n" * 300},
     ]
     either.say(review(needs=needs), "prose", review(finding("lib.py", 9, "'from the library'")))
     result = either.advisor("review")
@@ -158,3 +159,57 @@ def test_clean_needs_all_of_the_text_reviewed(changed, gap):
     result = changed.advisor("review", "--fail-on", "critical")
     assert (result["advice"]["verdict"], result.done.returncode) == ("insufficient_context", 4)
     assert len(changed.heard) <= 12
+
+
+@pytest.mark.parametrize("scope", ["topic", "staged"])
+def test_needs_come_from_the_revision_under_review(world, scope):
+    world.commit({"used.py": "on main\n"})
+    world.git("checkout", "-qb", "topic")
+    for name, content in {
+        "used.py": "under review\n",
+        "d/new.py": "under it\n",
+        ".env": "under PRIVATE",
+    }.items():
+        world.write(name, content)
+    world.git("add", "-A")
+    if scope == "topic":
+        world.commit()
+        world.git("checkout", "-q", "main")
+    world.write("used.py", "under PRIVATE, in the files only\n")
+    world.say(
+        review(needs=[{"path": "used.py:1-400"}, {"path": "d"}, {"search": "under"}]), review()
+    )
+    assert world.advisor("review", "--diff", scope)["advice"]["verdict"] == "clean"
+    served = world.heard[1].text.partition("What you asked for")[2]
+    assert (served.count("1|under review"), served.count("1|under it")) == (2, 2)
+    assert "PRIVATE" not in served
+
+
+def test_a_search_that_was_cut_short_stays_open_until_it_is_narrowed(changed):
+    changed.write("many.py", "match\n" * 300 + "match this\n")
+    wide, narrow = (review(needs=[{"search": words}]) for words in ("match", "match this"))
+    changed.say(wide, review(), wide, narrow, review())
+    verdicts = [changed.advisor("review")["advice"]["verdict"] for _ in range(2)]
+    assert verdicts == ["insufficient_context", "clean"]
+
+
+def test_a_key_replaced_between_its_old_markers_is_reported(world):
+    world.commit({"k.py": f"{BEGIN}\nTODO\n{END}\n"})
+    world.write("k.py", f"{BEGIN}\n{RANDOM}\n{END}\n")
+    assert [f["line"] for f in world.advisor("review")["advice"]["findings"]] == [2]
+
+
+def test_work_inside_a_submodule_is_missed_aloud(changed):
+    changed.git("clone", "-q", ".", changed.home / "origin")
+    changed.git(
+        "-c", "protocol.file.allow=always", "submodule", "-q", "add", changed.home / "origin", "sub"
+    )
+    assert changed.advisor("review")["advice"]["verdict"] == "clean"
+    changed.write("sub/lib.py", "edited\n")
+    assert "nested repository" in changed.advisor("review")["advice"]["missing"][0]
+
+
+def test_what_a_sparse_checkout_lacks_is_missed_aloud(world):
+    world.commit({"a/a.py": "1\n", "b/b.py": "1\n"})
+    world.git("sparse-checkout", "set", "a")
+    assert "b/b.py" in world.advisor("review", ".")["advice"]["missing"][0]
