@@ -87,9 +87,10 @@ def read(path: Path) -> bytes:
         if not path.is_file():
             raise _invalid(path, "it is not a file", "Replace or remove it.")
         with path.open("rb") as stream:
-            return stream.read(SIZE_LIMIT + 1)
+            data = stream.read(SIZE_LIMIT + 1)
     except OSError as error:
         raise _invalid(path, str(error.strerror), "Make it readable.") from None
+    return _bounded(data, path)
 
 
 def parse(data: bytes, path: Path) -> Settings:
@@ -128,10 +129,8 @@ def trial_seat(given: Mapping[str, str | None]) -> Seat:
 
 
 def toml(data: bytes, path: Path) -> Json:
-    if len(data) > SIZE_LIMIT:
-        raise _invalid(path, f"it is over the limit of {SIZE_LIMIT:,} bytes", "Shorten it.")
     try:
-        return tomllib.loads(text.decode(data, str(path), "config_invalid"))
+        return tomllib.loads(text.decode(_bounded(data, path), str(path), "config_invalid"))
     except (ValueError, RecursionError) as error:
         raise _invalid(
             path, f"it is not valid TOML: {error}", 'Fix that line. Text goes in "straight quotes".'
@@ -256,6 +255,12 @@ def _agree(settings: Settings) -> None:
         raise _Bad(
             f"`gate.seat` cannot be {settings.seat!r}", nearest(settings.seat, settings.seats)
         )
+
+
+def _bounded(data: bytes, path: Path) -> bytes:
+    if len(data) > SIZE_LIMIT:
+        raise _invalid(path, f"it is over the limit of {SIZE_LIMIT:,} bytes", "Shorten it.")
+    return data
 
 
 def _known(what: str, name: str, choices: Iterable[str]) -> str:

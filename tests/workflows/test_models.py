@@ -3,6 +3,8 @@ import json
 import shutil
 import sys
 
+import pytest
+
 from tests.world import ROOT
 
 OWNED = (
@@ -63,9 +65,54 @@ def test_a_first_set_and_a_broken_file_can_both_be_undone(world):
     shown = world.json("models", "set", "specialist", "--effort", "max")
     assert shown["tiers"]["specialist"]["model"] == "gpt-6.2-sol"
     assert world.json("models", "restore")["tiers"]["specialist"]["effort"] == "high"
+    world.json("models", "set", "standard", "--effort", "max")
     (world.state / "advisor.toml").write_text("[broken")
-    assert world.json("models", "reset")["tiers"]
+    assert world.json("models", "restore")["tiers"]
     assert (world.state / "advisor.toml.previous").read_text() == "[broken"
+
+
+@pytest.mark.parametrize("text", ['[projects]\ndeny = ["/nda"\n', 'standard = "m"', "[[presets]]"])
+def test_a_malformed_file_is_never_overwritten(world, text):
+    file = world.state / "advisor.toml"
+    file.write_text(text)
+    for command in (["reset"], ["set", "standard", "--model", "m"]):
+        assert (world.advisor("models", *command).code, file.read_text()) == (
+            "config_invalid",
+            text,
+        )
+
+
+def test_restore_does_not_undo_a_restriction_added_by_hand(world):
+    world.json("models", "set", "standard", "--effort", "max")
+    with (world.state / "advisor.toml").open("a") as file:
+        file.write('\n# NDA\n[projects]\ndeny = ["/nda"]\n')
+    assert world.advisor("models", "restore").code == "usage"
+    world.json("models", "reset")
+    assert (world.state / "advisor.toml").read_text().split() == [
+        "#",
+        "NDA",
+        "[projects]",
+        "deny",
+        "=",
+        '["/nda"]',
+    ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '[presets.a]\nmodel = "m"\neffort = "low"\n[limits]\n'
+        '[presets.b]\nmodel = "m"\neffort = "low"',
+        'presets.a.model = "m"\npresets.a.effort = "low"',
+        'presets = {a = {model = "m", effort = "low"}}',
+    ],
+)
+def test_presets_can_be_edited_however_they_are_written(world, text):
+    (world.state / "advisor.toml").write_text(text)
+    world.json("models", "set", "new", "--model", "n", "--effort", "high")
+    presets = world.json("models", "set", "a", "--model", "changed")["presets"]
+    assert (presets["a"]["model"], presets["new"]["model"]) == ("changed", "n")
+    assert set(world.json("models", "reset", "a")["presets"]) == set(presets) - {"a"}
 
 
 def test_the_catalog_is_listed_and_checked_without_spending(world):
