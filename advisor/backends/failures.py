@@ -1,6 +1,7 @@
 """Failures that read the same whichever host had them. `said` is the host's own message."""
 
 import os
+import re
 from pathlib import Path
 
 from advisor.core.errors import AdvisorError, sandboxed
@@ -46,11 +47,10 @@ def unsupported(host: str, said: str) -> AdvisorError:
 
 
 def host_failed(host: str, said: str) -> AdvisorError:
-    return AdvisorError(
-        "host_failed",
-        f"{host} failed: {said or 'it ended without a word.'}",
-        "Check the network and `advisor doctor`. ADVISOR_DEBUG=1 shows the host's own log.",
-    )
+    hint = "Check the network and `advisor doctor`. ADVISOR_DEBUG=1 shows the host's own log."
+    if re.search(r"(?i)context.(?:window|length)|prompt is too long", said):
+        hint = "This is more than the model can hold. Send less."
+    return AdvisorError("host_failed", f"{host} failed: {said or 'it ended without a word.'}", hint)
 
 
 def no_parent(thread_id: str, problem: str) -> AdvisorError:

@@ -5,6 +5,7 @@ It runs after every turn, so on a clean tree it loads little more than git.
 
 import json
 import os
+import select
 import sys
 
 from advisor.core.errors import AdvisorError, as_advisor_error
@@ -24,7 +25,7 @@ def main(arguments: list[str]) -> None:
 def _decide(arguments: list[str]) -> str | None:
     if arguments not in ([], ["--force"]):
         raise AdvisorError("usage", "Its only option is --force.", "")
-    event = _event()
+    event = _event(by_hand=bool(arguments))
     if event.get("stop_hook_active") or os.environ.get("ADVISOR_CHILD"):
         return None
     folder = os.path.realpath(str(event.get("cwd") or os.getcwd()))
@@ -42,9 +43,10 @@ def _decide(arguments: list[str]) -> str | None:
     return gate.judge(Path(folder), closing, session, bool(arguments), signals.defer())
 
 
-def _event() -> dict[str, object]:
-    """By hand there is none, and the current folder is reviewed."""
-    data = b"" if sys.stdin.isatty() else sys.stdin.buffer.read(16 << 20)
+def _event(by_hand: bool) -> dict[str, object]:
+    """By hand there may be none, and then the current folder is reviewed."""
+    silent = sys.stdin.isatty() or (by_hand and not select.select([0], [], [], 1)[0])
+    data = b"" if silent else sys.stdin.buffer.read(16 << 20)
     try:
         return dict(json.loads(data.strip() or b"{}"))
     except (ValueError, TypeError):

@@ -8,7 +8,6 @@ import click
 
 from advisor.core import text
 from advisor.core.errors import AdvisorError, as_advisor_error, cancelled
-from advisor.doors import output
 from advisor.system import config, inputs
 from advisor.system.config import Settings
 from advisor.workflows import parent
@@ -65,18 +64,29 @@ def document(file: str | None, what: str, settings: Settings) -> str:
     if file not in (None, "-"):
         data = inputs.read_file(str(file), what)
     elif inputs.has_stdin():
-        data = inputs.read_stdin(what, settings.deadline_seconds, output.progress)
+        data = inputs.read_stdin(what, settings.deadline_seconds)
     else:
         raise AdvisorError(
             "usage",
             f"{what} is expected on stdin, and nothing is piped in.",
             "Redirect a file, as in `run-advisor < examples/decision.md`. See --help.",
         )
-    return text_of(data, what)
-
-
-def text_of(data: bytes, what: str) -> str:
     return text.decode(data, what, "packet_invalid")
+
+
+def context(file: str | None, settings: Settings) -> str:
+    """It is optional, so a pipe that was merely left open must not be waited on for long.
+
+    Like an exhibit, it is material and not the caller's words: stray bytes are replaced.
+    """
+    what, data = "The context", b""
+    if file not in (None, "-"):
+        data = inputs.read_file(str(file), what)
+    elif inputs.has_stdin():
+        data = inputs.read_stdin(what, settings.deadline_seconds, None if file else 5)
+    if b"\0" in data:
+        raise AdvisorError("usage", f"{what} is not UTF-8 text.", "Send text, saved as UTF-8.")
+    return data.decode("utf-8-sig", errors="replace")
 
 
 def named(error: BaseException) -> AdvisorError:

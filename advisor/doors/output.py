@@ -27,6 +27,8 @@ def columns(rows: list[list[str]]) -> None:
 def finish(result: object, status: int) -> NoReturn:
     """Print one line of JSON and exit, without the 20 ms that unloading the libraries takes."""
     with suppress(BrokenPipeError):
+        # A caller may have left the pipe non-blocking, which would cut a long line short.
+        os.set_blocking(1, True)
         sys.stdout.write(json.dumps(result) + "\n")
         sys.stdout.flush()
     os._exit(status)

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
 from advisor.core.errors import AdvisorError
@@ -31,8 +33,26 @@ def admit(plan: Plan) -> None:
             store.add(db, entry._replace(fingerprint=one.fingerprint))
 
 
+@contextmanager
+def metered(plan: Plan, report: Envelope) -> Iterator[None]:
+    """Count a turn's tokens while it has its slot, as those queued behind it are already admitted.
+
+    A fault of the store is reported when the plan is admitted or recorded, not here.
+    """
+    before = _tokens(report)
+    if plan.settings.daily_tokens and not report["attempts"]:
+        spent = {}
+        with suppress(AdvisorError), database.transaction() as db:
+            spent = store.spent(db, _today())
+        _check(plan, 0, spent)
+    try:
+        yield
+    finally:
+        with suppress(AdvisorError), database.transaction() as db:
+            store.spend(db, _today(), _allowance(plan), tokens=_tokens(report) - before)
+
+
 def record(plan: Plan, report: Envelope, state: Json | None) -> None:
-    """A group's tokens were counted with its members."""
     usage, attempts = Usage(**report["usage"]["totals"]), report["attempts"]
     proof = None if plan.members else report["runtime"]
     # Only a second rejection in a row is not followed by a retry.
@@ -49,10 +69,12 @@ def record(plan: Plan, report: Envelope, state: Json | None) -> None:
     )
     with database.transaction() as db:
         store.end(db, plan.id, ending, counted=not plan.members)
-        if not plan.members:
-            store.spend(db, _today(), _allowance(plan), tokens=usage.input + usage.output)
         if plan.settings.keep_text:
             store.keep(db, plan.id, report, plan.question)
+
+
+def _tokens(report: Envelope) -> int:
+    return report["usage"]["totals"]["input"] + report["usage"]["totals"]["output"]
 
 
 def _threads(report: Envelope) -> list[Envelope]:
@@ -67,7 +89,7 @@ def _check(plan: Plan, runs: int, spent: dict[str, tuple[int, int]]) -> None:
         # The gate yields to consultations, and never the other way round.
         key, most = "gate.daily_reviews", settings.daily_reviews
         tokens = sum(tokens for _, tokens in spent.values())
-    if used + runs > most:
+    if runs and used + runs > most:
         raise _reached(key, most, f"{used:,} used today, and this takes {count(runs, 'run')}")
     if settings.daily_tokens and tokens >= settings.daily_tokens:
         raise _reached("limits.daily_tokens", settings.daily_tokens, f"{tokens:,} used today")

@@ -16,7 +16,7 @@ _SCALARS = {str: "string", bool: "boolean", int: "integer", float: "number", typ
 _INEXPRESSIBLE = {
     *("allOf", "if", "patternProperties", "prefixItems", "dependentSchemas", "$dynamicRef"),
 }
-_MOST_NODES = 400
+_MOST_BYTES = 50_000
 _MOST_DEPTH = 8
 
 Parse = Callable[[str], Any]
@@ -45,14 +45,20 @@ def adapt(schema: Json) -> Adapted:
 class _Adapter:
     def __init__(self, root: Json) -> None:
         self._root = root
-        self._nodes = 0
+        self._bytes = 0
 
     def node(self, node: Any, above: tuple[int, ...]) -> Adapted:
-        self._nodes += 1
         target = self._follow(node)
-        too_much = self._nodes > _MOST_NODES or len(above) > _MOST_DEPTH
-        if target is None or too_much or id(target) in above or _INEXPRESSIBLE & target.keys():
+        if target is None or id(target) in above or len(above) > _MOST_DEPTH:
             return _JSON_TEXT
+        # References are written out, so a small schema can make a huge one.
+        names = target.get("properties", ())
+        self._bytes += 100 + len(
+            json.dumps([target.get("enum"), node.get("description"), *names, *names])
+        )
+        if self._bytes > _MOST_BYTES or _INEXPRESSIBLE & target.keys():
+            plain = target.get("type") in _SCALARS.values()
+            return Adapted({"type": target["type"]}, _same) if plain else _JSON_TEXT
         made = self._shape(target, (*above, id(target)))
         if made is not _JSON_TEXT and isinstance(about := node.get("description"), str):
             return made._replace(schema=made.schema | {"description": about})
@@ -61,6 +67,8 @@ class _Adapter:
     def _shape(self, node: Json, above: tuple[int, ...]) -> Adapted:
         values = [node["const"]] if "const" in node else node.get("enum")
         if values and all(type(value) in _SCALARS for value in values):
+            if "null" not in node.get("type", "null"):
+                values = [value for value in values if value is not None] or values
             types = sorted({_SCALARS[type(value)] for value in values})
             return Adapted({"type": types[0] if len(types) == 1 else types, "enum": values}, _same)
         kind = node.get("type", "object" if "properties" in node else None)

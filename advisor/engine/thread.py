@@ -14,11 +14,11 @@ from advisor.backends.contract import Call, Evidence, Launch
 from advisor.core import text
 from advisor.core.errors import AdvisorError, as_advisor_error
 from advisor.core.records import Json
-from advisor.engine import envelope, inspection, strict, validation
+from advisor.engine import envelope, inspection, ledger, strict, validation
 from advisor.engine.job import Job, timed_out
 from advisor.engine.plan import Plan
 from advisor.kinds.kind import Kind, Rejection
-from advisor.system import paths, process, threads
+from advisor.system import paths, process, signals, threads
 
 if TYPE_CHECKING:
     from advisor.engine.shapes import Attempt, Envelope
@@ -41,7 +41,8 @@ class Thread:
     def turn(self, kind: Kind, prompt: str) -> Any:
         """One attempt and, if only its answer was at fault, one more."""
         slots = [f"slot-{number}" for number in range(self.plan.settings.parallel)]
-        with self._job.holding(slots, self.plan.label, "a free slot"):
+        slot = self._job.holding(slots, self.plan.label, "a free slot")
+        with slot, ledger.metered(self.plan, self.report):
             self._deadline = time.monotonic() + self.plan.settings.deadline_seconds
             try:
                 return self._attempt(kind, prompt)
@@ -71,7 +72,10 @@ class Thread:
             attempt["usage"] = envelope.tokens(evidence.usage)
             envelope.add_cost(self.report, evidence.cost_usd)
             self._prove(evidence, prompt)
-            answer = validation.validate(evidence.answer, kind, adapted, judge.result())
+            validator = judge.result()
+            # A caller's pattern can backtrack for ever.
+            with signals.watching(self._watch):
+                answer = validation.validate(evidence.answer, kind, adapted, validator)
         self.id, self.prompts = evidence.thread_id, evidence.prompts
         return answer
 

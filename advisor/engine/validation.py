@@ -14,6 +14,9 @@ if TYPE_CHECKING:
     from jsonschema import ValidationError
     from jsonschema.protocols import Validator
 
+# Deeper than this, an envelope could not be passed on by the MCP SDK.
+_DEEPEST = 64
+
 
 class Rejected(Exception):
     def __init__(self, rejection: Rejection) -> None:
@@ -25,8 +28,11 @@ def validator(schema: Json) -> "Validator":
     from jsonschema import Draft202012Validator, validators
     from referencing import Registry
 
+    dialect = validators.validator_for(schema, Draft202012Validator)
+    if "multipleOf" in json.dumps(schema):
+        dialect = validators.extend(dialect, {"multipleOf": _multiple_of})  # type: ignore[no-untyped-call]
     # With an empty registry, no $ref is ever fetched.
-    return validators.validator_for(schema, Draft202012Validator)(schema, registry=Registry())
+    return dialect(schema, registry=Registry())
 
 
 def validate(raw: str, kind: Kind, adapted: strict.Adapted, judge: "Validator") -> Any:
@@ -52,6 +58,8 @@ def validate(raw: str, kind: Kind, adapted: strict.Adapted, judge: "Validator") 
 
     try:
         answer = adapted.restore(parse(raw), parse)
+        if _depth(answer) > _DEEPEST:
+            raise ValueError
         error = next(judge.iter_errors(answer), None)
     except (ValueError, RecursionError, OverflowError):
         raise Rejected(Rejection("invalid-json")) from None
@@ -59,6 +67,23 @@ def validate(raw: str, kind: Kind, adapted: strict.Adapted, judge: "Validator") 
     if rejection:
         raise Rejected(rejection)
     return answer
+
+
+def _multiple_of(
+    judge: "Validator", step: float, value: Any, _schema: Json
+) -> Iterator["ValidationError"]:
+    """In binary floating point, 0.3 is no multiple of 0.1."""
+    from fractions import Fraction
+
+    from jsonschema import ValidationError
+
+    if judge.is_type(value, "number") and Fraction(str(value)) % Fraction(str(step)):
+        yield ValidationError("not a multiple")
+
+
+def _depth(value: Any) -> int:
+    inner = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+    return 1 + max(map(_depth, inner), default=0)
 
 
 def _finite(literal: str) -> float:

@@ -1,6 +1,7 @@
 """A free question whose answer follows the caller's own JSON Schema."""
 
 import json
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -26,18 +27,25 @@ def kind(schema: Json) -> Kind:
     try:
         if len(json.dumps(schema)) > SCHEMA_LIMIT:
             raise text.too_large("The schema", SCHEMA_LIMIT)
-        validators.validator_for(schema, Draft202012Validator).check_schema(schema)
+        dialect = validators.validator_for(schema, Draft202012Validator)
+        dialect.check_schema(schema)
         resolver = Registry().resolver_with_root(DRAFT202012.create_resource(schema))
-        for reference in _references(schema):
-            if not reference.startswith("#"):
-                raise _refusal(f"it has a remote $ref, {reference}")
-            resolver.lookup(reference)
+        for key, value in _loose_ends(schema):
+            if key == "patternProperties":
+                re.compile(value)
+            elif not value.startswith("#"):
+                raise _refusal(f"it has a remote $ref, {value}")
+            else:
+                dialect.check_schema(resolver.lookup(value).contents)
+        dialect(schema, registry=Registry()).is_valid({})
+    except re.error as error:
+        raise _refusal(f"a key of patternProperties is no pattern ({error})") from None
     except SchemaError as error:
         raise _refusal(f"at {error.json_path}, {error.message}") from None
     except (Unresolvable, ValueError, TypeError):
         raise _refusal("it has a $ref that leads nowhere") from None
     except RecursionError:
-        raise _refusal("it is nested too deeply") from None
+        raise _refusal("it is nested too deeply, or refers to itself without end") from None
     return Kind("ask", instructions("custom"), schema)
 
 
@@ -55,18 +63,20 @@ def render(advice: Any) -> str:
     return json.dumps(advice)
 
 
-def _references(node: Any) -> Iterator[str]:
+def _loose_ends(node: Any) -> Iterator[tuple[str, str]]:
+    """References and key patterns, which a metaschema does not follow up."""
     if isinstance(node, list):
         for item in node:
-            yield from _references(item)
+            yield from _loose_ends(item)
     elif isinstance(node, dict):
         for key, value in node.items():
             if key in ("$ref", "$dynamicRef") and isinstance(value, str):
-                yield value
+                yield key, value
             elif key in _BY_NAME and isinstance(value, dict):
-                yield from _references(list(value.values()))
+                yield from ((key, name) for name in value if key == "patternProperties")
+                yield from _loose_ends(list(value.values()))
             elif key not in _DATA:
-                yield from _references(value)
+                yield from _loose_ends(value)
 
 
 def _refusal(problem: str) -> AdvisorError:

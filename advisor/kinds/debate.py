@@ -14,7 +14,8 @@ ROUNDS = 3
 MOST_CLAIMS = 50
 LISTS = {"counter_claims": "COUNTER-CLAIM", "concessions": "CONCESSION", "open_disputes": "OPEN"}
 _CLAIM = re.compile(
-    r"(\s{0,40})[#*_\s-]{0,8}(?:claim\s{0,4}([0-9]{1,4})\b[.):]?|\(?([0-9]{1,4})[.):])[*_]{0,3}\s+\S",
+    r"(\s{0,40})[#*_\s-]{0,8}(?:claim\s{0,4}([0-9]{1,4})\b[.):]?|\(?([0-9]{1,4})[.):])"
+    r"[*_]{0,3}(?:\s|$)",
     re.IGNORECASE,
 )
 

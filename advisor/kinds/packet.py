@@ -1,6 +1,7 @@
 """Find the five sections of a packet, however their headings were typed."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -13,7 +14,9 @@ _HEADING = re.compile(
     r"(?:[#.\s]*+$|[:\uff1a\u2013\u2014](?:[*_]{1,3}(?=\s|$))?|-{1,2}\s)",
     re.IGNORECASE,
 )
-_FENCE = re.compile(r"\s*+(?:[-*+]\s+|[0-9]{1,9}[.)]\s+)?(`{3,}+(?!.*`)|~{3,})")
+# A run of tildes with a caret after it underlines an error in a traceback.
+_OPENER = re.compile(r"\s*+(?:[-*+]\s+|[0-9]{1,9}[.)]\s+)?(`{3,}+(?!.*`)|~{3,}+(?!.*[~^]))")
+_CLOSER = re.compile(r"(?<![^\r\n])[ \t]*+(`{3,}+|~{3,}+)[ \t]*+(?![^\r\n])")
 
 
 class Section(NamedTuple):
@@ -47,19 +50,28 @@ def sections(packet: str) -> dict[str, Section]:
     return found
 
 
+def options_span(packet: str) -> tuple[int, int]:
+    """What a blind turn withholds. If it is unclear where OPTIONS ends, the longer reading."""
+    found = sections(packet)
+    ends = (h.start for h in _headings(packet) if h.name == "BOUNDARIES")
+    return found["OPTIONS"].start, max(end for end in ends if end < found["REQUEST"].start)
+
+
 def lines(text: str) -> Iterator[tuple[int, str, bool]]:
-    """Each line with its offset, and whether it belongs to a code fence."""
+    """Each line with its offset, and whether it lies in a code fence. One never closed is none."""
+    last_closer = {match[1]: match.start() for match in _CLOSER.finditer(text)}
     fence = ""
     for match in re.finditer(r"[^\r\n]+", text):
-        line = match[0]
+        offset, line = match.start(), match[0]
+        yield offset, line, bool(fence)
         if fence:
-            bare = line.strip()
-            if bare.startswith(fence) and not bare.strip(fence[0]):
-                fence = ""
-            yield match.start(), line, True
-        else:
-            fence = opened[1] if (opened := _FENCE.match(line)) else ""
-            yield match.start(), line, bool(fence)
+            closer = _CLOSER.fullmatch(line)
+            fence = "" if closer and closer[1].startswith(fence) else fence
+        elif "```" in line or "~~~" in line:
+            heading = _HEADING.match(line)
+            opener = _OPENER.match(line, heading.end() if heading else 0)
+            if opener and last_closer.get(opener[1], 0) > offset:
+                fence = opener[1]
 
 
 def _headings(packet: str) -> Iterator[_Heading]:
@@ -70,15 +82,19 @@ def _headings(packet: str) -> Iterator[_Heading]:
 
 
 def _choose(headings: list[_Heading]) -> list[_Heading]:
-    """Five in one style beat five of any style, so a bullet such as "- Request: x" stays text."""
-    runs: dict[object, list[_Heading]] = {}
-    for heading in headings:
-        for key in (heading.style, None):
-            run = runs.setdefault(key, [])
+    """Prefer the style that most sections have, so a bullet such as "- Request: x" stays text."""
+    styles = Counter(style for style, _ in dict.fromkeys((h.style, h.name) for h in headings))
+    usual = max(styles, key=styles.__getitem__, default=None)
+    styled = {heading.name for heading in headings if heading.style == usual}
+    preferred = [h for h in headings if h.style == usual or h.name not in styled]
+    for candidates in (preferred, headings):
+        run: list[_Heading] = []
+        for heading in candidates:
             if len(run) < len(SECTIONS) and heading.name == SECTIONS[len(run)]:
                 run.append(heading)
-    mixed = runs.pop(None, [])
-    return next((run for run in runs.values() if len(run) == len(SECTIONS)), mixed)
+        if len(run) == len(SECTIONS):
+            break
+    return run
 
 
 def _diagnose(name: str, headings: list[_Heading], packet: str) -> str:

@@ -2,13 +2,10 @@
 
 import os
 import select
-import time
 
 from advisor.core import text
 from advisor.core.errors import AdvisorError
-from advisor.core.records import INPUT_LIMIT, Progress
-
-_NOTICE_AFTER = 3
+from advisor.core.records import INPUT_LIMIT
 
 
 def has_stdin() -> bool:
@@ -20,24 +17,21 @@ def has_stdin() -> bool:
     return not os.isatty(0)
 
 
-def read_stdin(what: str, patience: float, progress: Progress) -> bytes:
-    """Read to the end. A pipe that stays open and silent for `patience` seconds is an error."""
-    data, heard, told = bytearray(), time.monotonic(), False
+def read_stdin(what: str, patience: float, first: float | None = None) -> bytes:
+    """Read to the end. Silence for `patience` seconds, or `first` before any text, is an error."""
+    data = bytearray()
     while len(data) <= INPUT_LIMIT:
-        if select.select([0], [], [], min(patience, _NOTICE_AFTER))[0]:
-            if not (chunk := os.read(0, 1 << 16)):
-                return bytes(data)
-            data += chunk
-            heard = time.monotonic()
-        elif time.monotonic() - heard >= patience:
+        wait = patience if data or first is None else first
+        if not select.select([0], [], [], wait)[0]:
+            slow = " If the text is slow to come, add `--context -`." if wait == first else ""
             raise AdvisorError(
                 "usage",
-                f"Stdin stayed open and silent for {patience:g} s.",
-                "Close it after the text, or redirect it from /dev/null.",
+                f"Stdin stayed open and silent for {wait:g} s.",
+                f"Close it after the text, or redirect it from /dev/null.{slow}",
             )
-        elif not told:
-            progress("", "waiting for stdin to close")
-            told = True
+        if not (chunk := os.read(0, 1 << 16)):
+            return bytes(data)
+        data += chunk
     raise text.too_large(what, INPUT_LIMIT)
 
 

@@ -2,7 +2,8 @@
 
 import signal
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from types import FrameType
 
 _STOPS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
@@ -18,6 +19,21 @@ def defer() -> threading.Event:
     stop = threading.Event()
     _handle(lambda _number, _frame: stop.set())
     return stop
+
+
+@contextmanager
+def watching(watch: Callable[[], None]) -> Iterator[None]:
+    """Call `watch` now and then during work that never yields. Only the main thread can."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    before = signal.signal(signal.SIGALRM, lambda _number, _frame: watch())
+    signal.setitimer(signal.ITIMER_REAL, 0.5, 0.5)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, before)
 
 
 def _handle(handler: Callable[[int, FrameType | None], object]) -> None:

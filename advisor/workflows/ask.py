@@ -21,7 +21,9 @@ def plan(request: Request, written: str, context: str = "", schema: Json | None 
         prompt += f"\n\nThe caller's schema: {shape}"
     exhibits = request.exhibits()
     if context.strip():
-        exhibits.insert(0, exhibit.from_text("(context)", context))
+        exhibits.insert(
+            0, exhibit.from_text("(context)", context.encode(errors="replace").decode())
+        )
     script = Script(kind, prompt + exhibit.render(exhibits), finish)
     return continuity.with_digest(request.plan("ask", script, asked, exhibits), request.continuity)
 

@@ -63,7 +63,6 @@ def _spawn(admitted: consult.Admitted) -> subprocess.Popen[bytes]:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            cwd="/",
             pass_fds=[admitted.lease.descriptor],
             start_new_session=True,
         )

@@ -12,13 +12,12 @@ from advisor.workflows.request import Request, words
 
 def plan(request: Request, written: str, blind: bool = False) -> Plan:
     written = words(written, "The packet")
-    sections = packet.sections(written)
-    exhibits = request.exhibits()
+    asked, exhibits = question(written), request.exhibits()
     script = Script(decision.kind(), written + exhibit.render(exhibits), conduct)
-    made = request.plan("decision", script, question(written), exhibits)
+    made = request.plan("decision", script, asked, exhibits)
     if not blind:
         return continuity.with_digest(made, request.continuity)
-    start, _, end = sections["OPTIONS"]
+    start, end = packet.options_span(written)
     withheld = f"{written[:start]}{written[end:]}\n\n{prose('blind')}{exhibit.render(exhibits)}"
     reveal = f"{prose('reveal')}\n\n{written[start:end]}"
     return made._replace(work=Script(script.kind, withheld, _conduct_blind, (reveal,)))

@@ -1,6 +1,10 @@
 """Go on in an earlier consultation's thread, seat and workspace."""
 
+from advisor import backends
+from advisor.backends import traces
 from advisor.core.errors import AdvisorError
+from advisor.core.records import Seat
+from advisor.engine import inspection
 from advisor.engine.plan import Plan, Script
 from advisor.exhibits import exhibit
 from advisor.exhibits.workspace import Workspace
@@ -8,6 +12,7 @@ from advisor.kinds import ask as ask_kind
 from advisor.kinds import decision as decision_kind
 from advisor.kinds.kind import prose
 from advisor.system import database, store
+from advisor.system.config import Settings
 from advisor.workflows import ask, debate, decision, history
 from advisor.workflows.request import Request, question
 
@@ -18,8 +23,10 @@ def plan(request: Request, identifier: str, written: str) -> Plan:
     caller = request.workspace
     # The message comes from where the caller is, and the exhibits from where the thread began.
     Workspace(caller.root, caller.folder, caller.settings._replace(allow=None)).admit()
-    workspace = Workspace(earlier.workspace, earlier.folder, caller.settings)
+    workspace = Workspace.at(earlier.workspace, earlier.folder, caller.settings)
     workspace.admit()
+    _check_vendor(earlier.seat, caller.settings)
+    _check_thread(earlier.seat, thread_id)
     if caller.folder.is_relative_to(workspace.root):
         workspace = workspace._replace(folder=caller.folder)
     request = request._replace(workspace=workspace, seat=earlier.seat)
@@ -54,3 +61,26 @@ def _resumable(identifier: str) -> tuple[store.Entry, str]:
         message = f"{earlier.id} did not complete, so it has no proven thread."
         raise AdvisorError("not_found", message, "Consult afresh.")
     return earlier, earlier.ending.thread_id
+
+
+def _check_vendor(seat: Seat, settings: Settings) -> None:
+    vendors = {(one.backend, one.provider) for one in settings.seats.values()}
+    if seat.source != "fixed-role" and (seat.backend, seat.provider) not in vendors:
+        raise AdvisorError(
+            "config_invalid",
+            f"{settings.path} no longer has a seat on {seat.provider or seat.backend}.",
+            "Consult afresh, on a seat that it names.",
+        )
+
+
+def _check_thread(seat: Seat, thread_id: str) -> None:
+    """Proof covers a whole thread, so after one bad turn another would be paid for in vain."""
+    backend = backends.get(seat.backend)
+    try:
+        records = traces.transcript(backend.transcripts(thread_id, None))
+        inspection.inspect(backend.recorded(thread_id, records), inspection.Expected(seat), backend)
+    except AdvisorError as error:
+        # A compressed transcript, or one that ends in a cancelled turn, is mended by resuming it.
+        if error.detail != "evidence_missing":
+            message = "An earlier turn of this thread failed its proof, so it cannot go on."
+            raise AdvisorError(error.code, message, "Consult afresh.", error.detail) from None

@@ -58,6 +58,9 @@ def fetch(
 
 def cancel(prefix: str, workspace: Path) -> Envelope:
     entry = _entry(prefix, workspace)
+    if entry.job != entry.id:
+        message = f"{entry.id} is one member of {entry.job}, and cannot be cancelled alone."
+        raise AdvisorError("usage", message, f"Cancel {entry.job[:8]} to end them all.")
     job.ask_to_stop(entry.job)
     return fetch(entry.id, workspace, _CANCEL_WAIT)
 

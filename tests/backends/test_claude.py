@@ -95,3 +95,10 @@ def test_a_codex_failure_never_falls_back_to_another_vendor(world):
     world.model.respond = lambda heard: Reply({"message": "down"}, status=500)
     assert world.wrapper().code == "host_failed"
     assert all("messages" not in heard.body for heard in world.heard)
+
+
+def test_a_subscription_is_not_sent_to_a_gateway_in_place_of_its_key(claude):
+    claude.shim("sys.exit('this must not start')")
+    gateway = {"ANTHROPIC_BASE_URL": "https://gateway.invalid", "ANTHROPIC_AUTH_TOKEN": "its-key"}
+    result = claude.wrapper(env=gateway)
+    assert (result.code, "gateway" in result.message) == ("not_signed_in", True)

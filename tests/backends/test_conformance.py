@@ -226,3 +226,8 @@ def test_the_largest_packet_goes_through_unchanged(either):
     assert 985_000 < len(packet.encode()) <= 1_000_000
     assert envelope(either.run("run-advisor", stdin=packet, env={"LC_ALL": "C"}))["error"] is None
     assert packet in either.heard[0].text
+
+
+def test_a_relative_home_is_the_callers(either):
+    homes = {"CODEX_HOME": "../.codex", "CLAUDE_CONFIG_DIR": "../.claude"}
+    assert either.wrapper(env=homes)["status"] == "completed"

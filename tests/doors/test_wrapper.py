@@ -233,3 +233,16 @@ def test_oversized_settings_and_answers_are_refused_under_the_same_cap(either):
     assert result["attempts"][0]["rejection"]["class"] == "oversized-output"
     either.settings("#" * 10 * config.SIZE_LIMIT)
     assert envelope(either.run("dash", "-c", command, stdin=PACKET)).code == "config_invalid"
+
+
+def test_a_long_envelope_is_whole_on_a_pipe_that_does_not_block(world):
+    world.say(ADVICE | {"why": "x" * 200_000})
+    reading, writing = os.pipe()
+    os.set_blocking(writing, False)
+    with (ROOT / "examples/decision.md").open() as packet, open(reading) as pipe:
+        wrapper = world.start("run-advisor", stdin=packet, stdout=writing)
+        os.close(writing)
+        with pytest.raises(subprocess.TimeoutExpired):
+            wrapper.wait(3)
+        assert json.load(pipe)["status"] == "completed"
+    wrapper.communicate()

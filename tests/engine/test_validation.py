@@ -95,6 +95,9 @@ TREE = {"$ref": "#/$defs/n", "$defs": {"n": obj(["v"], v=NUMBER, next={"$ref": "
         ({"type": "object"}, {"answer": '{"any": [1]}'}, {"any": [1]}),
         (obj(["u"], u={"oneOf": [TEXT, obj(a=TEXT)]}), {"u": {"a": None}}, {"u": {}}),
         (TREE, {"v": 1, "next": '{"v": 2}'}, {"v": 1, "next": {"v": 2}}),
+        (obj(["s"], s=TEXT | {"allOf": [{}]}), {"s": "2024"}, {"s": "2024"}),
+        (obj(s=TEXT | {"enum": ["x", None]}), {"s": None}, {}),
+        (obj(["n"], n={"type": "number", "multipleOf": 0.1}), {"n": 0.3}, {"n": 0.3}),
         (obj(["pattern"], pattern=TEXT), {"pattern": "p"}, {"pattern": "p"}),
     ],
 )
@@ -131,3 +134,15 @@ def test_any_schema_adapts_and_only_valid_answers_pass(inner, value):
     assert is_strict(strict.adapt(schema).schema)
     answer = judged(json.dumps({"x": value}), custom.kind(schema))
     assert isinstance(answer, Rejection) or Draft202012Validator(schema).is_valid(answer)
+
+
+def test_a_schema_stays_small_enough_for_a_command_line():
+    fields = {f"f{n}": {"$ref": "#/$defs/e"} for n in range(100)}
+    schema = obj(**fields) | {
+        "$defs": {"e": TEXT | {"enum": [f"value {n:12}" for n in range(600)]}}
+    }
+    assert len(json.dumps(strict.adapt(schema).schema)) < 100_000
+
+
+def test_an_answer_too_deep_to_pass_on_is_rejected():
+    assert judged("[" * 300 + "]" * 300, custom.kind({})) == ("invalid-json", None)

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from advisor.core.errors import AdvisorError
 from advisor.kinds import debate
-from advisor.kinds.packet import SECTIONS, sections
+from advisor.kinds.packet import SECTIONS, options_span, sections
 
 STYLES = [
     *("{0}\n", "{1}:\n", "## {0}\n", "### {1} ###\n", "**{1}**\n", "**{1}:** ", "**{0}**: "),
@@ -50,6 +50,7 @@ def test_any_text_gives_five_ordered_sections_or_a_named_error(lines):
     [
         ("CONTEXT", "```\nOPTIONS\n```"),
         ("CONTEXT", "````md\n```\nOPTIONS\n```\n````"),
+        ("CONTEXT", "x = a[0]\n    ~~~~^^^\n```\nnever closed"),
         ("CONTEXT", "Request: GET /orders"),
         ("OPTIONS", "- Boundaries: none\n- the rest"),
         ("REQUEST", "OPTIONS\nagain"),
@@ -66,7 +67,7 @@ def test_a_heading_in_the_wrong_company_is_text(section, inside):
         (packet(names=SECTIONS[:2] + SECTIONS[3:]), "OPTIONS section is missing"),
         (packet(BOUNDARIES="  \n---"), "BOUNDARIES section is empty"),
         (packet(names=("CONTEXT", "DECISION", *SECTIONS[2:])), "CONTEXT section is misplaced"),
-        (packet(CONTEXT="```\nnever closed"), "OPTIONS .* inside a code fence"),
+        (packet(CONTEXT="```", OPTIONS="```"), "OPTIONS .* inside a code fence"),
         (
             "# Decision\n" + packet(["## {0}\n", "{0}\n"] * 3, DECISION=""),
             "DECISION section is empty",
@@ -78,7 +79,7 @@ def test_the_message_names_the_section(text, message):
         sections(text)
 
 
-@pytest.mark.parametrize("form", ["{}. c", "{}) c", "Claim {}: c", "**{}.** c", "### Claim {} c"])
+@pytest.mark.parametrize("form", ["{}. c", "{}) c", "Claim {}: c", "**{}.** c", "## Claim {}\nc"])
 def test_claims_are_counted_however_they_are_numbered(form):
     claims = [form.format(1), "   1. nested", "```\n7. code\n```", form.format(2)]
     assert debate.count_claims("We hold this.\r\n" + "\r\n".join(claims)) == 2
@@ -91,3 +92,15 @@ def test_claims_are_counted_however_they_are_numbered(form):
 def test_a_malformed_debate_is_named(text, message):
     with pytest.raises(AdvisorError, match=message):
         debate.count_claims(text)
+
+
+def test_a_fence_may_open_on_a_headings_line():
+    assert bodies(packet(["{0}: "] * 5, CONTEXT="```\nOPTIONS: no\n```"))[2] == "text 2"
+
+
+@pytest.mark.parametrize("styles", [["# {0}\n"] + ["## {0}\n"] * 4, STYLES[:5], ["- {1}: "] * 5])
+def test_a_blind_turn_withholds_every_option(styles):
+    text = packet(styles, OPTIONS="1. One\n- Boundaries: weak\n2. TENTATIVE")
+    start, end = options_span(text)
+    assert "TENTATIVE" in text[start:end]
+    assert "text 3" in text[end:]

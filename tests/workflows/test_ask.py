@@ -6,8 +6,8 @@ import time
 
 import pytest
 
-from advisor.standin.replies import Reply
-from tests.world import ADVICE, AWS_KEY, PACKET, ROOT
+from advisor.standin.replies import Reply, ToolCall
+from tests.world import ADVICE, AWS_KEY, PACKET, ROOT, until
 
 AGREEMENT = ROOT / "examples/agreement.schema.json"
 
@@ -38,6 +38,8 @@ def test_the_callers_schema_is_enforced_as_written(either):
         ('{"type": "objekt"}', "objekt"),
         ('{"properties": {"enum": {"$ref": "URL/schema"}}}', "remote $ref"),
         ('{"$ref": "#/$defs/gone"}', "leads nowhere"),
+        ('{"$ref": "#"}', "without end"),
+        ('{"required": ["a"], "properties": {"a": {"$ref": "#/required"}}}', "not of type"),
     ],
 )
 def test_a_schema_that_cannot_judge_is_refused_first(world, schema, cause):
@@ -51,7 +53,7 @@ def test_a_follow_up_keeps_its_thread_seat_and_workspace(either):
     either.write("a.py", "new_exhibit = 1\n")
     either.say(ADVICE)
     first = either.wrapper()
-    (either.state / "advisor.toml").write_text('[standard]\nmodel = "changed"\neffort = "low"')
+    either.json("models", "set", "standard", "--model", "changed")
     second = either.advisor("follow-up", first.id[:6], "And now?", "--attach", "a.py", cwd="/")
     assert (second["selection"], second["follows"]) == (first["selection"], first.id)
     assert second["runtime"] == first["runtime"]
@@ -90,3 +92,46 @@ def test_two_follow_ups_do_not_interleave(either):
     ]
     assert [json.loads(one.communicate()[0])["error"] for one in both] == [None, None]
     assert {"ONE", "TWO"} <= set(either.heard[-1].text.splitlines())
+
+
+def test_after_a_bad_turn_a_thread_is_not_paid_for_again(either):
+    first = either.wrapper()
+    either.say(Reply(ADVICE, calls=[ToolCall("shell", {})]))
+    assert either.advisor("follow-up", first.id, "Why?")["error"]["detail"] == "tool_use"
+    again = either.advisor("follow-up", first.id, "Why?")
+    assert ("earlier turn" in again.message, again["attempts"]) == (True, [])
+
+
+def test_a_thread_goes_on_after_a_cancelled_turn(either):
+    first = either.wrapper()
+    either.say(Reply(delay=200))
+    slow = either.advisor("follow-up", first.id, "Slow?", "--background")
+    until(lambda: len(either.heard) == 2)
+    either.advisor("cancel", slow.id)
+    assert either.advisor("follow-up", first.id, "Again?")["error"] is None
+
+
+def test_a_follow_up_goes_to_no_vendor_that_the_owner_has_removed(claude):
+    first = claude.wrapper()
+    (claude.state / "advisor.toml").unlink()
+    assert (claude.advisor("follow-up", first.id, "Why?").code, len(claude.heard)) == (
+        "config_invalid",
+        1,
+    )
+
+
+def test_a_pattern_that_never_ends_is_stopped_by_the_deadline(world):
+    world.settings("[limits]\ndeadline_seconds = 4")
+    schema = world.write("schema.json", json.dumps({"type": "string", "pattern": r"^(\w+\s?)*$"}))
+    world.say({"answer": "an ordinary sentence " * 10 + "."})
+    assert world.advisor("ask", "Why?", "--schema", schema).code == "timed_out"
+
+
+def test_a_silent_pipe_is_neither_waited_on_nor_taken_for_no_context(world):
+    with world.start("advisor", "ask", "Why?", "--json") as silent:
+        assert "--context -" in json.loads(silent.stdout.readline())["error"]["hint"]
+    with world.start(
+        "advisor", "ask", "Why?", "--context", world.write("log", "LOG"), "--json"
+    ) as named:
+        assert json.loads(named.stdout.readline())["status"] == "completed"
+    assert "1|LOG" in world.heard[0].text

@@ -113,3 +113,11 @@ def test_doctor_gives_each_failure_its_fix(world):
     }
     assert (done.returncode, list(failed)) == (1, ["codex.sign_in", "codex.recipe"])
     assert all(failed.values())
+
+
+def test_update_leaves_a_disabled_plugin_disabled(world):
+    world.run("advisor", "install", "--agent", "codex")
+    config = world.home / ".codex/config.toml"
+    config.write_text(config.read_text().replace("enabled = true", "enabled = false"))
+    assert "left alone" in world.run("advisor", "update", "--agent", "codex").stdout
+    assert "enabled = true" not in config.read_text()

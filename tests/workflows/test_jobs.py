@@ -216,3 +216,26 @@ def test_every_released_store_opens_whole(world, version):
     kept = world.advisor("result", history["consultations"][1]["consultation_id"])
     assert kept["advice"] == ADVICE
     assert "warnings" not in world.wrapper()
+
+
+def test_jobs_already_queued_stop_at_the_token_limit(world):
+    world.settings("[limits]\nparallel = 1\ndaily_tokens = 1")
+    release = threading.Event()
+    world.model.respond = lambda heard: release.wait(60) and Reply()
+    jobs = [background(world) for _ in range(3)]
+    release.set()
+    codes = [world.advisor("result", job.id, "--wait", "60").code for job in jobs]
+    assert (codes.count("limit_reached"), len(world.heard)) == (2, 1)
+
+
+def test_a_running_panel_is_cancelled_whole_and_survives_a_clear(world):
+    world.say(Reply(), Reply(delay=200))
+    panel = world.advisor(
+        "panel", "--lens=security", "--lens=operations", "--background", stdin=PACKET
+    )
+    (done,) = until(
+        lambda: [r for r in world.json("history")["consultations"] if r["outcome"] == "accepted"]
+    )
+    assert world.json("history", "--clear")["cleared"] == 0
+    assert panel.id in world.advisor("cancel", done["consultation_id"]).message
+    assert world.advisor("cancel", panel.id)["outcome"] == "cancelled"

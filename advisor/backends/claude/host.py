@@ -1,9 +1,11 @@
 """The Claude Code program on this machine: where it is, and what it may be told."""
 
 import os
+import re
 from pathlib import Path
 
 from advisor.backends import traces
+from advisor.core.errors import AdvisorError
 from advisor.core.records import Check
 from advisor.system import process, programs
 from advisor.system.config import Settings
@@ -13,6 +15,8 @@ SIGN_IN_HINT = (
     "advisor.toml. Without an account, try `advisor selftest --agent claude`."
 )
 _BILLED = ("ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_PROFILE")
+_ANTHROPIC = "https://api.anthropic.com"
+_TRUSTED = r"https?://(?:api\.anthropic\.com|localhost|127\.0\.0\.1|\[::1\])(?::\d+)?(?:/|$)"
 _OWN = ("ANTHROPIC_", "CLAUDE", "MAX_THINKING_TOKENS")
 # Of Claude Code's own variables, only those that say where and how to connect are passed on.
 # So a new way to override the model or the effort is withheld without our knowing of it.
@@ -49,11 +53,14 @@ def variables() -> list[str]:
 def environment(settings: Settings) -> dict[str, str]:
     """The user's environment, less what could change the seat or bill a stray key."""
     allowed = _CONNECTION + (_BILLED if settings.auth == "any" else ())
-    return {
-        name: value
-        for name, value in (dict(os.environ) | _settings_environment()).items()
-        if name.startswith(allowed) or not name.startswith(_OWN)
-    }
+    given = dict(os.environ) | _settings_environment()
+    env = {k: v for k, v in given.items() if k.startswith(allowed) or not k.startswith(_OWN)}
+    withheld = [name for name in _BILLED if given.get(name) and name not in env]
+    if withheld and not re.match(_TRUSTED, env.get("ANTHROPIC_BASE_URL") or _ANTHROPIC):
+        # Without its own key, the gateway would be sent the subscription's token.
+        message = f"ANTHROPIC_BASE_URL names a gateway, and {withheld[0]} is withheld from it."
+        raise AdvisorError("not_signed_in", message, SIGN_IN_HINT)
+    return env | ({"CLAUDE_CONFIG_DIR": str(home())} if env.get("CLAUDE_CONFIG_DIR") else {})
 
 
 def sign_in(settings: Settings) -> Check:

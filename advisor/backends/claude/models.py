@@ -23,6 +23,8 @@ def seat_problem(seat: Seat) -> str | None:
         return "`provider` is for the codex backend only"
     if seat.effort not in ("none", *_EFFORTS):
         return f"Claude Code has no effort `{seat.effort}`; use {', '.join(_EFFORTS)}"
+    if seat.effort == "none" and seat.model.lower() in _FAMILIES:
+        return f"`{seat.model}` always has an effort; use {', '.join(_EFFORTS)}"
     if seat.model.lower() in _UNPROVABLE:
         return f"`{seat.model}` names no one family; use {', '.join(_FAMILIES)} or a full name"
     return None

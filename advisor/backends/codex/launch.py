@@ -45,6 +45,8 @@ def launch(call: Call, watch: process.Watch) -> Launch:
     program = host.program()
     failures.refuse_sandbox(host.home())
     env = {k: v for k, v in child_environment(call).items() if k not in _INHERITED}
+    if env.get("CODEX_HOME"):
+        env["CODEX_HOME"] = str(host.home())
     user = host.user_config()
     host.require_login(user, call.seat, watch)
     bundled = threads.Task(lambda: catalog.entries(watch, env)).start()

@@ -31,10 +31,10 @@ class Commands(click.Group):
         commands = (value for value in vars(module).values() if isinstance(value, click.Command))
         return next(command for command in commands if command.name == cmd_name)
 
-    def __call__(self, *args: Any, **kwargs: Any) -> None:
+    def __call__(self, prog_name: str | None = None) -> None:
         signals.interrupt()
         try:
-            sys.exit(self.main(*args, **kwargs | {"standalone_mode": False}))
+            sys.exit(self.main(prog_name=prog_name, standalone_mode=False))
         except (Exception, KeyboardInterrupt) as error:
             signals.defer()
             wants_json = "--json" in sys.argv

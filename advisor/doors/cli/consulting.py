@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from advisor.core.records import SEVERITIES
-from advisor.doors import options, output
+from advisor.doors import options
 from advisor.doors.cli import base, running
 from advisor.doors.options import F
 from advisor.kinds import decision as decision_kind
@@ -60,10 +60,15 @@ def consult(file: str | None, blind: bool, **given: Any) -> None:
 
 @click.command()
 @click.argument("question")
+@click.option(
+    "--context",
+    type=click.Path(readable=False, allow_dash=True),
+    help="Take the context from this file; with -, wait for a slow pipe.",
+)
 @click.option("--schema", type=click.Path(readable=False), help="Answer in this JSON Schema.")
 @options.no_continuity
 @consulting()
-def ask(question: str, schema: str | None, **given: Any) -> None:
+def ask(question: str, context: str | None, schema: str | None, **given: Any) -> None:
     """Ask a free question. Piped text is sent as its context.
 
     \b
@@ -73,15 +78,11 @@ def ask(question: str, schema: str | None, **given: Any) -> None:
     from advisor.kinds import custom
     from advisor.workflows import ask as workflow
 
-    request, shape, context = options.request(given), None, b""
+    request, shape = options.request(given), None
     if schema is not None:
         shape = custom.parse(inputs.read_file(schema, "The schema"), schema)
-    if inputs.has_stdin():
-        patience = request.workspace.settings.deadline_seconds
-        context = inputs.read_stdin("The context", patience, output.progress)
-    running.run(
-        workflow.plan(request, question, options.text_of(context, "The context"), shape), given
-    )
+    material = options.context(context, request.workspace.settings)
+    running.run(workflow.plan(request, question, material, shape), given)
 
 
 @click.command()
@@ -114,7 +115,7 @@ def review(
 
     if given["background"] and (sarif or fail_on):
         raise click.UsageError("--sarif and --fail-on need the result, so not --background.")
-    if sarif and not os.access(Path(sarif).parent, os.W_OK):
+    if sarif and not os.access(f"{Path(sarif).parent}/.", os.W_OK):
         raise click.UsageError(f"--sarif: cannot write to the folder {Path(sarif).parent}.")
 
     def conclude(report: Envelope) -> int:

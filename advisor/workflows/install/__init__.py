@@ -33,6 +33,10 @@ def install(host: str, gate: bool | None, project: Path | None, update: bool) ->
         if update and not source:
             message = f"The plugin is not installed in {backends.get(host).title}."
             raise AdvisorError("not_found", message, f"Run `advisor install --agent {host}`.")
+        if update and not into.is_enabled():
+            # The host's own commands would switch it back on.
+            yield "the plugin is disabled, so it was left alone; `install` would enable it"
+            return
         gate = bool(source and payload.has_gate(source)) if gate is None else gate
         if source and source.resolve() != folder.resolve():
             into.unregister()

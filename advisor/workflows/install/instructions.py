@@ -14,6 +14,8 @@ _BLOCK = re.compile(rb"(\r?\n)?" + _BEGIN + rb".*?" + _END + rb"(?:\r?\n)?", re.
 
 def add(file: Path) -> str:
     before = _read(file)
+    if b"\0" in before or file.is_dir():
+        raise AdvisorError("usage", f"{file} is not a UTF-8 text file.", "Save it as UTF-8.")
     newline = b"\r\n" if b"\r\n" in before else b"\n"
     block = b"\n".join([_BEGIN, MANIFEST["instructions"].encode() + _END, b""])
     block = block.replace(b"\n", newline)
@@ -39,7 +41,7 @@ def remove(file: Path) -> Iterator[str]:
 
 
 def _read(file: Path) -> bytes:
-    content = file.read_bytes() if file.exists() else b""
+    content = file.read_bytes() if file.is_file() else b""
     if content.count(_BEGIN) > 1 or (_BEGIN in content and not _BLOCK.search(content)):
         raise AdvisorError(
             "usage",
