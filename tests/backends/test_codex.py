@@ -135,3 +135,17 @@ def test_broken_codex_settings_are_named(world):
     result = world.wrapper()
     assert result.code == "host_failed"
     assert "config" in result.message
+
+
+@pytest.mark.parametrize("whose", ["the parent's", "the first attempt's"])
+def test_a_child_in_the_same_thread_as_another_is_caught(world, whose):
+    env = {}
+    if whose == "the parent's":
+        env["CODEX_THREAD_ID"] = world.wrapper()["runtime"]["thread_id"]
+    else:
+        world.say("prose")
+    world.shim(
+        "old = glob.glob(os.environ['CODEX_HOME'] + '/sessions/*/*/*/*.jsonl')\n"
+        "if old: args[1:3] = ['resume', old[0][-42:-6]]\nreal()"
+    )
+    assert world.wrapper(env=env)["error"]["detail"] == "same_thread"

@@ -128,3 +128,50 @@ def test_only_a_uuid_is_a_thread_id(value):
 )
 def test_which_served_names_are_the_requested_model(name, requested, seen, same):
     assert backends.get(name).is_model(requested, seen) is same
+
+
+def test_codex_events_must_name_one_thread_and_end():
+    with pytest.raises(AdvisorError, match="stop before the end"):
+        codex.add_events(codex.recorded(THREAD, [META, END]), [])
+    started = json.dumps({"type": "thread.started", "thread_id": THREAD}).encode() + b"\n"
+    with pytest.raises(AdvisorError, match="one thread"):
+        codex.observe(Finished(0, started * 2, ""))
+
+
+def test_two_transcripts_are_no_evidence(tmp_path):
+    (tmp_path / "t").write_text("{}")
+    with pytest.raises(AdvisorError, match="2 transcripts"):
+        list(traces.transcript([tmp_path / "t"] * 2))
+
+
+def test_late_commentary_is_not_the_answer():
+    def said(text, phase):
+        message = {"type": "message", "role": "assistant", "phase": phase}
+        return {"type": "response_item", "payload": message | {"content": [{"text": text}]}}
+
+    records = [META, said("final", "final_answer"), said("late", "commentary"), END]
+    assert codex.recorded(THREAD, records).answer == "final"
+
+
+def test_claudes_transcript_alone_shows_offers_models_and_efforts():
+    offer = {"type": "api-request-shape", "shape": {"tools": [{"name": "Read"}]}}
+    reply = {"type": "assistant", "effort": "low", "message": {"model": "served"}}
+    evidence = claude.recorded(THREAD, [offer, reply])
+    assert (evidence.tools_offered, evidence.served_models) == (1, ["served"])
+    assert evidence.efforts == ["low"]
+    with pytest.raises(AdvisorError, match="another thread"):
+        claude.recorded(THREAD, [{"sessionId": "another"}])
+
+
+def test_claudes_events_alone_show_offers_models_and_calls():
+    events = [
+        {"type": "system", "subtype": "init", "tools": ["Read"]},
+        {"event": {"type": "message_start", "message": {"model": "served"}}},
+        {"event": {"type": "content_block_start", "content_block": {"type": "server_tool_use"}}},
+    ]
+    evidence = claude.recorded(THREAD, [])
+    claude.add_events(evidence, claude.Stream(events))
+    assert (evidence.tools_offered, evidence.served_models) == (1, ["served"])
+    assert evidence.tool_calls == 1
+    with pytest.raises(AdvisorError, match="which tools"):
+        claude.add_events(evidence, claude.Stream([]))
