@@ -18,6 +18,7 @@ Source = Literal["live-config", "fixed-role", "preset"]
 
 # Called with who is speaking (a panel member, a part, or "") and what is happening.
 Progress = Callable[[str, str], None]
+HOST_LOG = "host"
 
 
 class Seat(NamedTuple):

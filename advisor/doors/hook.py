@@ -14,7 +14,10 @@ from advisor.system import git
 
 def main(arguments: list[str]) -> None:
     try:
-        if reason := _decide(arguments):
+        reason = _decide(arguments)
+        if sys.stdout.isatty():
+            print(reason or "Nothing blocks. `advisor history --kind gate` lists the reviews made.")
+        elif reason:
             print(json.dumps({"decision": "block", "reason": reason}), flush=True)
     except BaseException as error:
         from advisor.engine.envelope import safe

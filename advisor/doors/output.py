@@ -3,6 +3,7 @@
 import json
 import os
 import sys
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import NoReturn
 
@@ -16,12 +17,17 @@ def progress(who: str, what: str) -> None:
         os.write(2, f"{line}\n".encode())
 
 
+def warn(warnings: Iterable[str]) -> None:
+    for warning in warnings:
+        progress("warning", warning)
+
+
 def columns(rows: list[list[str]]) -> None:
     """A table whose cells are never cut or folded, so that ids and paths can be copied."""
     cells = [[text.one_line(cell) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     for row in cells:
-        print("  ".join(map(str.ljust, row, widths)).rstrip())
+        print("  ".join(map(str.ljust, row, widths)).rstrip(), flush=True)
 
 
 def finish(result: object, status: int) -> NoReturn:

@@ -33,11 +33,12 @@ def command(**given: Any) -> None:
       run-advisor --tier standard < examples/decision.md
     """
     request = options.request(given)
-    plan = decision.plan(request, options.document(None, "The packet", request.workspace.settings))
+    plan = decision.plan(request, options.document(None, "The packet", request.workspace))
     stop = signals.defer()
     if given["dry_run"]:
         output.finish(consult.dry_run(plan), 0)
     report = consult.consult(plan, output.progress, stop)
+    output.warn(report.get("warnings", ()))
     output.finish(report, envelope.exit_status(report))
 
 

@@ -60,8 +60,6 @@ def carry_out(
     report = _carry_out(admitted.plan, running, recorded=not admitted.unrecorded)
     if admitted.unrecorded:
         report["warnings"] = [admitted.unrecorded]
-    for warning in report.get("warnings", ()):
-        progress("", warning)
     return report
 
 

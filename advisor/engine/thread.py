@@ -13,7 +13,7 @@ from advisor.backends import failures
 from advisor.backends.contract import Call, Evidence, Launch
 from advisor.core import text
 from advisor.core.errors import AdvisorError, as_advisor_error
-from advisor.core.records import Json
+from advisor.core.records import HOST_LOG, Json
 from advisor.engine import envelope, inspection, ledger, strict, validation
 from advisor.engine.job import Job, timed_out
 from advisor.engine.plan import Plan
@@ -31,6 +31,7 @@ class Thread:
         self.plan, self.report = plan, report
         self.id = plan.resume
         self.prompts: list[str] = []
+        self.stage = ""
         self.state: Json | None = None
         self._job = job
         self._backend = backends.get(plan.seat.backend)
@@ -56,7 +57,7 @@ class Thread:
                 raise _exhausted(second.rejection) from None
 
     def say(self, message: str) -> None:
-        self._job.progress(self.plan.label, message)
+        self._job.progress(self.plan.label, f"{self.stage}: {message}" if self.stage else message)
 
     def _attempt(self, kind: Kind, prompt: str) -> Any:
         """Launch a child, prove what ran, and only then look at the answer."""
@@ -89,7 +90,7 @@ class Thread:
             raise failures.host_failed(self._backend.title, str(error.strerror)) from None
         if os.environ.get("ADVISOR_DEBUG") == "1":
             for line in done.stderr.splitlines()[-40:]:
-                self.say(f"host: {envelope.safe(line)}")
+                self._job.progress(HOST_LOG, envelope.safe(line))
         if done.overflowed:
             said = f"it printed more than {process.OUTPUT_LIMIT:,} bytes."
             raise failures.host_failed(self._backend.title, said)

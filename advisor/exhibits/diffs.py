@@ -15,6 +15,8 @@ from advisor.system import git
 
 DIFF_LIMIT = 16 << 20
 _BATCH = 100
+# A key file is never sent, but up to this size it is screened, so that adding one is reported.
+_SCREENED = 1 << 20
 _FORMAT = (
     *("-p", "-U3", "-M", "-l1000", "--no-ext-diff", "--no-textconv", "--no-color"),
     *("--ignore-submodules=dirty", "--diff-algorithm=myers", "--indent-heuristic"),
@@ -53,7 +55,11 @@ def _beyond_the_index(
     untracked = repository.names("ls-files", "-z", "--others", "--exclude-standard")
     nested = [name[:-1] for name in untracked if name.endswith("/")]
     for entry in listing.judged(workspace, [name for name in untracked if name[-1] != "/"]):
-        yield files.met(workspace, *entry, room, mark="+")
+        made = files.met(workspace, *entry, room, mark="+")
+        if made.omitted == exhibit.PRIVATE:
+            unsent = files.met(workspace, made.path, None, files.Room(_SCREENED))
+            made = made._replace(exposed=unsent.exposed)
+        yield made
     if (workspace.root / ".gitmodules").exists():
         staged = repository.names("ls-files", "-z", "--stage")
         modules = [entry.partition("\t")[2] for entry in staged if entry.startswith("160000")]
@@ -67,7 +73,10 @@ def _unhide(
     workspace: Workspace, repository: git.Repository, scope: Scope, found: list[Change]
 ) -> list[Change]:
     """Git calls a change binary if the old side was, or if an attribute says so. Look closer."""
-    doubtful = [c for c in found if c.binary and not _is_binary(workspace, repository, scope, c)]
+    found = [
+        c._replace(unread=_sniff(workspace, repository, scope, c)) if c.binary else c for c in found
+    ]
+    doubtful = [change for change in found if change.binary and not change.unread]
     forced: dict[str, Change] = {}
     for start in range(0, len(doubtful), _BATCH):
         batch = doubtful[start : start + _BATCH]
@@ -76,23 +85,28 @@ def _unhide(
         done = repository.run(*arguments, limit=DIFF_LIMIT)
         if done.overflowed:
             # Unread, they must not pass for binaries, which a clean verdict may leave out.
-            forced |= {c.path: c._replace(binary=False, unread=True) for c in batch}
+            forced |= {c.path: c._replace(unread=exhibit.TOO_LARGE) for c in batch}
         else:
             forced |= {change.path: change for change in patch.changes(bytes(done.stdout))}
     return [forced.get(change.path, change) if change.binary else change for change in found]
 
 
-def _is_binary(
+def _sniff(
     workspace: Workspace, repository: git.Repository, scope: Scope, change: Change
-) -> bool:
+) -> str | None:
+    """Why the content cannot be read as text, if it cannot."""
     if scope.tip is None:
         try:
             files.read(workspace.root / change.path, 0)
         except files.Omitted as omitted:
             if omitted.reason != exhibit.MISSING:
-                return omitted.reason == exhibit.BINARY
-    blob = repository.run("cat-file", "blob", change.blob, limit=files.SNIFF, ok=(0, 128))
-    return b"\0" in blob.stdout
+                return None if omitted.reason == exhibit.TOO_LARGE else omitted.reason
+    start = bytes(
+        repository.run("cat-file", "blob", change.blob, limit=files.SNIFF, ok=(0, 128)).stdout
+    )
+    if b"\0" not in start:
+        return None
+    return exhibit.BINARY if change.note == "deleted" else files.binary_or_wide(start)
 
 
 def _exhibit(workspace: Workspace, change: Change, reason: str | None, room: files.Room) -> Exhibit:
@@ -103,11 +117,15 @@ def _exhibit(workspace: Workspace, change: Change, reason: str | None, room: fil
         reason = reason or exhibit.SUBMODULE
     elif change.mode == "120000" and _leads_outside(workspace, change):
         reason = reason or exhibit.OUTSIDE
-    elif change.binary or b"\0" in change.hunks:
-        reason = reason or exhibit.BINARY
-    elif change.unread or len(change.hunks) > room.left:
+    elif change.unread or change.binary or b"\0" in change.hunks:
+        reason = reason or change.unread or exhibit.BINARY
+    elif len(change.hunks) > room.left:
         reason = reason or exhibit.TOO_LARGE
-    return exhibit.omit(change.path, reason) if reason else room.fit(patch.to_exhibit(change))
+    if not reason:
+        return room.fit(patch.to_exhibit(change))
+    screened = reason == exhibit.PRIVATE and len(change.hunks) <= _SCREENED
+    exposed = patch.to_exhibit(change).exposed if screened else ()
+    return exhibit.omit(change.path, reason)._replace(exposed=exposed)
 
 
 def _leads_outside(workspace: Workspace, change: Change) -> bool:

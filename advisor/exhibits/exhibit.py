@@ -15,7 +15,9 @@ UNREADABLE = "unreadable"
 UNMERGED = "unmerged"
 ABSENT = "not in this sparse checkout"
 NESTED_WORK = "uncommitted work in a nested repository"
-GAPS = (TOO_LARGE, UNREADABLE, UNMERGED, ABSENT, NESTED_WORK)
+UTF16 = "text in UTF-16, not UTF-8"
+GAPS = (TOO_LARGE, UNREADABLE, UNMERGED, ABSENT, NESTED_WORK, UTF16)
+PRIVATE = "an environment or key file"
 MISSING = "no such file"
 BINARY = "binary"
 SUBMODULE = "a submodule or nested repository"
@@ -38,14 +40,14 @@ class Line(NamedTuple):
 
 
 class Exhibit(NamedTuple):
-    """`added` are the secrets that a change brings in, which the advisor cannot see."""
+    """`exposed` are the secrets in a file, or on a change's added lines, for a review to report."""
 
     source: str
     path: str
     note: str = ""
     body: str = ""
     masked: int = 0
-    added: tuple[secrets.Hit, ...] = ()
+    exposed: tuple[secrets.Hit, ...] = ()
     omitted: str | None = None
 
     def render(self) -> str:
@@ -81,7 +83,7 @@ def from_text(
     body = numbered(Line(number, mark, line) for number, line in enumerate(lines, first))
     inside = tuple(hit for hit in hits if hit.line <= last and first <= hit.last)
     source = f"{path}:{first}-{last}" if span else path
-    return Exhibit(source, path, note, body, len(inside), inside if mark else ())
+    return Exhibit(source, path, note, body, len(inside), inside)
 
 
 def line_count(content: str) -> int:

@@ -59,7 +59,7 @@ def attach(workspace: Workspace, spec: str, room: Room, exact: bool = True) -> I
         yield exhibit.omit(name, omitted.reason)
         return
     if exact and span and span[1] > (lines := exhibit.line_count(content)):
-        raise refusal(spec, f"the range goes past the end, at line {lines}")
+        raise refusal(spec, f"the range goes past the end, at line {lines}", "Shorten the range.")
     yield room.fit(exhibit.from_text(name, content, span))
 
 
@@ -103,8 +103,13 @@ def read(path: Path, limit: int) -> str:
 
 def as_text(data: bytes) -> str:
     if b"\0" in data:
-        raise Omitted(exhibit.BINARY)
+        raise Omitted(binary_or_wide(data))
     return data.decode("utf-8-sig", errors="replace")
+
+
+def binary_or_wide(start: bytes) -> str:
+    """UTF-16 looks binary, but a review that has left it unread is not complete."""
+    return exhibit.UTF16 if start[:2] in (b"\xff\xfe", b"\xfe\xff") else exhibit.BINARY
 
 
 def split(workspace: Workspace, spec: str) -> tuple[str, tuple[int, int] | None]:
@@ -116,15 +121,15 @@ def split(workspace: Workspace, spec: str) -> tuple[str, tuple[int, int] | None]
         return spec, None
     first, last = int(match[2]), int(match[3] or match[2])
     if not 0 < first <= last:
-        raise refusal(spec, "a range is A-B, with 1 <= A <= B")
+        raise refusal(spec, "a range is A-B, with 1 <= A <= B", "Correct the range.")
     return match[1], (first, last)
 
 
-def refusal(spec: str, reason: str) -> AdvisorError:
+def refusal(spec: str, reason: str, hint: str | None = None) -> AdvisorError:
     return AdvisorError(
         "exhibit_refused",
         f"{exhibit.quoted(spec)} cannot be sent: {reason}.",
-        "Name a text file or folder inside the workspace that git does not ignore.",
+        hint or "Name a text file or folder inside the workspace that git does not ignore.",
         reason,
     )
 

@@ -20,7 +20,7 @@ _NOTES = {
 class Change(NamedTuple):
     """One file's part of a patch. `hunks` is still raw, since it may never be sent.
 
-    `blob` names its new content or, for a deleted file, its old.
+    `blob` names its new content or, for a deleted file, its old. `unread` is why it has no hunks.
     """
 
     path: str
@@ -30,7 +30,7 @@ class Change(NamedTuple):
     mode: str
     blob: str
     binary: bool
-    unread: bool = False
+    unread: str | None = None
 
 
 def changes(patch: bytes) -> Iterator[Change]:

@@ -23,7 +23,8 @@ def resolve(workspace: Workspace, name: str) -> Scope:
     """`worktree`, `staged`, a commit, `A..B` or `A...B`."""
     workspace.require()
     if not workspace.in_git:
-        raise _refusal(name, f"{workspace.root} is not a git work tree")
+        message = f"There is no diff to send: {workspace.root} is not a git work tree."
+        raise AdvisorError("exhibit_refused", message, "Name files or folders instead.")
     repository = git.Repository(str(workspace.root))
 
     def line(*arguments: str) -> str:

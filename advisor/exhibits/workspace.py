@@ -52,6 +52,11 @@ class Workspace(NamedTuple):
         if problem := denial(self.folder, self.settings):
             raise denied(self.folder, problem, self.settings)
 
+    def admit_text_from(self, path: Path) -> None:
+        """The caller's own words need not come from an allowed folder, only not a denied one."""
+        if problem := denial(path, self.settings._replace(allow=None)):
+            raise denied(path, problem, self.settings)
+
     def require(self) -> None:
         """Before anything is read from it."""
         if not is_workspace(self.root):
@@ -64,7 +69,7 @@ class Workspace(NamedTuple):
     def objection(self, name: str) -> str | None:
         """Why a path, relative to the root, may not be sent, judging by its name alone."""
         if match := re.search(_PRIVATE, name):
-            return "git's own data" if match["git"] else "an environment or key file"
+            return "git's own data" if match["git"] else exhibit.PRIVATE
         limited = self.settings.deny or self.settings.allow is not None
         return exhibit.DENIED if limited and denial(self.root / name, self.settings) else None
 

@@ -28,13 +28,13 @@ def secret_findings(exhibits: Iterable[Exhibit]) -> list[Json]:
             "file": exhibit.path,
             "line": hit.line,
             "quote": f"[masked {hit.kind}]",
-            "finding": f"The change adds a secret ({hit.kind}).",
+            "finding": f"This line holds a secret ({hit.kind}).",
             "recommendation": "Take it out, and revoke it if it is real.",
             "confidence": 1.0,
             "verified": True,
         }
         for exhibit in exhibits
-        for hit in exhibit.added
+        for hit in exhibit.exposed
     ]
 
 

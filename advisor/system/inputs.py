@@ -23,7 +23,7 @@ def read_stdin(what: str, patience: float, first: float | None = None) -> bytes:
     while len(data) <= INPUT_LIMIT:
         wait = patience if data or first is None else first
         if not select.select([0], [], [], wait)[0]:
-            slow = " If the text is slow to come, add `--context -`." if wait == first else ""
+            slow = " If the text is slow to come, add --wait-for-stdin." if wait == first else ""
             raise AdvisorError(
                 "usage",
                 f"Stdin stayed open and silent for {wait:g} s.",
@@ -41,7 +41,9 @@ def read_file(path: str, what: str, limit: int = INPUT_LIMIT) -> bytes:
             data = stream.read(limit + 1)
     except OSError as error:
         raise AdvisorError(
-            "usage", f"Cannot read {path}: {error.strerror}.", "Check the file's name."
+            "usage",
+            f"Cannot read {path}: {error.strerror}.",
+            "Name a file. For a free question, use `ask`.",
         ) from None
     if len(data) > limit:
         raise text.too_large(what, limit)

@@ -2,7 +2,7 @@
 
 from advisor.core import text
 from advisor.core.errors import AdvisorError
-from advisor.core.records import INPUT_LIMIT
+from advisor.core.records import INPUT_LIMIT, Json
 from advisor.engine.plan import Plan, Script
 from advisor.exhibits import secrets
 from advisor.exhibits.workspace import is_workspace
@@ -24,7 +24,7 @@ def with_digest(plan: Plan, wanted: bool) -> Plan:
         return plan
     assert isinstance(plan.work, Script)
     lines = [
-        f"- Asked: {_clip(asked)}\n  Answered: {_clip(got['response'])}" for asked, got in earlier
+        f"- Asked: {_clip(asked)}\n  Answered: {_clip(_answer(got))}" for asked, got in earlier
     ]
     lead = "\n\nBackground only: a digest of earlier consultations here, newest first.\n"
     prompt = plan.work.prompt + lead + "\n".join(lines)
@@ -36,3 +36,8 @@ def with_digest(plan: Plan, wanted: bool) -> Plan:
 def _clip(words: str) -> str:
     line = text.one_line(secrets.mask(words)[0])
     return line if len(line) <= _CLIP else line[:_CLIP] + "..."
+
+
+def _answer(report: Json) -> str:
+    """The response without its heading line."""
+    return str(report["response"]).split("\n", 1)[-1]

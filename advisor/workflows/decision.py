@@ -35,7 +35,7 @@ def conduct(thread: Thread, script: Script) -> None:
 
 def _conduct_blind(thread: Thread, script: Script) -> None:
     first = thread.turn(script.kind, script.prompt)
-    thread.say("revealing the options")
+    thread.stage = "with the options"
     advice = thread.turn(decision.reconsidered(), script.later[0])
     thread.report["blind"] = {"first_view": first, "changed_mind": advice.pop("changed_mind")}
     envelope.complete(thread.report, advice, decision.render(advice))

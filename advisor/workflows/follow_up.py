@@ -22,7 +22,7 @@ def plan(request: Request, identifier: str, written: str) -> Plan:
     earlier, thread_id = _resumable(identifier)
     caller = request.workspace
     # The message comes from where the caller is, and the exhibits from where the thread began.
-    Workspace(caller.root, caller.folder, caller.settings._replace(allow=None)).admit()
+    caller.admit_text_from(caller.folder)
     workspace = Workspace.at(earlier.workspace, earlier.folder, caller.settings)
     workspace.admit()
     _check_vendor(earlier.seat, caller.settings)

@@ -1,5 +1,6 @@
 """The seats as they stand, and whether their hosts can serve them."""
 
+import difflib
 import hashlib
 from collections.abc import Iterator
 
@@ -40,6 +41,11 @@ def set_seat(name: str, changes: dict[str, str | None]) -> None:
     given = {key: value or None for key, value in changes.items() if value is not None}
     if not given:
         raise AdvisorError("usage", "There is nothing to set.", "Give --model, --effort or both.")
+    if name not in TIERS and (tier := difflib.get_close_matches(name.lower(), TIERS, 1, 0.85)):
+        message = f"`{name}` would be a preset, but looks like the tier `{tier[0]}`."
+        raise AdvisorError("usage", message, "Name the tier, or a preset that is less like it.")
+    if "backend" in given and "model" not in given:
+        raise AdvisorError("usage", "A backend has models of its own.", "Give --model too.")
     config_edit.set_seats({name: given}, lambda after: check_seat(after.seats[name], after))
 
 
@@ -64,13 +70,17 @@ def checks(host: str, settings: Settings) -> Iterator[Check]:
     yield backend.sign_in(settings)
     known = backend.catalog(False)
     for seat in (seat for seat in settings.seats.values() if seat.backend == host):
-        name, fix = f"seat.{seat.name}", "See `advisor-models list`, then `advisor-models set`."
-        model = next((m for m in known if backend.is_model(m.name, seat.model)), None)
+        name, fix = f"seat.{seat.name}", f"Pick from `advisor-models list --backend {host}`."
+        model = next(
+            (m for m in known if m.name == seat.model or backend.is_model(m.name, seat.model)), None
+        )
         if problem := backend.seat_problem(seat):
             yield Check(name, "fail", problem, fix)
         elif not model:
             said = f"the catalog lacks {seat.model}; the provider may serve it all the same"
-            yield Check(name, "warn", said, f"Try `advisor-models test {seat.model}`.")
+            yield Check(
+                name, "warn", said, f"Try `advisor-models test {seat.model} --backend {host}`."
+            )
         elif seat.effort not in model.efforts:
             yield Check(name, "warn", f"{seat.model} lists no effort {seat.effort}", fix)
         elif model.superseded_by:

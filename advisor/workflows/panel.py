@@ -47,8 +47,8 @@ def plan(
     whole = request._replace(seat=pairs[0][0]).plan(
         "panel", Group(members, _combine), asked, exhibits
     )
-    names = dict.fromkeys(seat.name for seat, _ in pairs)
-    return whole._replace(seat=whole.seat._replace(name="+".join(names)))
+    several = whole.seat._replace(name="(several)")
+    return whole._replace(seat=several) if len(chosen) > 1 else whole
 
 
 def _combine(_plan: Plan, report: Envelope) -> None:

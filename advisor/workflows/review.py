@@ -40,8 +40,9 @@ def plan(
     scope = None if diff is None else scopes.resolve(request.workspace, diff)
     found = list(gather.gather(request.workspace, request.attach, scope, PART_BYTES * MOST_PARTS))
     parts, left_out = split(found)
-    if not parts:
+    if not parts and not any(one.exposed for one in left_out):
         raise _nothing_to_review(left_out)
+    parts = parts or [[]]
     asked = f"Review of {' '.join([*request.attach, *filter(None, [diff])])} {focus}".strip()
     everything = [one for part in parts for one in part] + left_out
     if len(parts) == 1:
@@ -55,7 +56,7 @@ def plan(
             )
             members.append(request.plan(name, script, asked, part)._replace(label=label))
         whole = request.plan(name, Group(members, _combine), asked, everything)
-    traits = [(one.path, one.note, one.sha256, one.omitted) for one in everything]
+    traits = [(one.path, one.note, one.sha256, one.omitted, one.exposed) for one in everything]
     return whole._replace(fingerprint=hashlib.sha256(ascii(traits).encode()).hexdigest())
 
 
@@ -89,7 +90,7 @@ def _pieces(whole: Exhibit) -> Iterator[Exhibit]:
     while start < len(data):
         if end := data.rfind(b"\n", start, start + most) + 1:
             yield piece._replace(body=data[start:end].decode())
-            piece = piece._replace(masked=0, added=())
+            piece = piece._replace(masked=0, exposed=())
         else:
             end = data.index(b"\n", start) + 1
             yield exhibit.omit(whole.path, exhibit.TOO_LARGE)
@@ -108,13 +109,12 @@ def _script(
 
 
 def _combine(plan: Plan, report: Envelope) -> None:
-    summaries, findings, needs = [], [], []
+    summaries, findings, needs = [], review.secret_findings(plan.exhibits), []
     missing = review_rounds.gaps(plan.exhibits)
     for part, member in zip(plan.members, report["members"], strict=True):
         report["exhibits"] += member["exhibits"][len(part.exhibits) :]
         if error := member["error"]:
             missing.append(f"{part.label} was not reviewed: {error['message']}")
-            findings += review.secret_findings(part.exhibits)
             continue
         advice = member["advice"]
         report["runtime"] = report["runtime"] or member["runtime"]

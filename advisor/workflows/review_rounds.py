@@ -24,7 +24,8 @@ def conduct(tip: str | None, thread: Thread, script: Script) -> None:
     for number in range(1, ROUNDS + 1):
         if not answer["needs"]:
             break
-        thread.say(f"round {number} of {ROUNDS}: serving what the advisor asked for")
+        thread.stage = f"round {number} of {ROUNDS}"
+        thread.say("serving what the advisor asked for")
         prompt, served = _serve(Source(thread.plan.workspace, tip), answer["needs"], unmet)
         envelope.add_exhibits(thread.report, served)
         if number == ROUNDS:

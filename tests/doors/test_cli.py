@@ -92,7 +92,7 @@ def test_the_selftest_fails_when_context_leaks(world):
         ("advisor", "advisor fol", "follow-up"),
         ("advisor", "advisor review --fail-on cr", "critical"),
         ("advisor-models", "advisor-models ref", "refresh"),
-        ("run-advisor", "run-advisor --ti", "--tier"),
+        ("run-advisor", "run-advisor --tier sp", "specialist"),
     ],
 )
 def test_shell_completion(world, program, words, offered):

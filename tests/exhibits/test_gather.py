@@ -210,6 +210,7 @@ def test_projects_rules_bind_folders_and_files(world):
     world.settings('[projects]\ndeny = ["~/link/closed"]')
     assert world.wrapper(cwd=world.project / "closed").code == "project_denied"
     assert world.wrapper("--attach", "closed/b.py").code == "project_denied"
+    assert world.advisor("consult", world.write("closed/p.md", PACKET)).code == "project_denied"
     prompt, listed = preview(world, "--diff", "HEAD")
     assert "PRIVATE" not in prompt
     assert "denied" in listed["closed/b.py"]

@@ -129,9 +129,7 @@ def test_a_pattern_that_never_ends_is_stopped_by_the_deadline(world):
 
 def test_a_silent_pipe_is_neither_waited_on_nor_taken_for_no_context(world):
     with world.start("advisor", "ask", "Why?", "--json") as silent:
-        assert "--context -" in json.loads(silent.stdout.readline())["error"]["hint"]
-    with world.start(
-        "advisor", "ask", "Why?", "--context", world.write("log", "LOG"), "--json"
-    ) as named:
-        assert json.loads(named.stdout.readline())["status"] == "completed"
+        assert "--wait-for-stdin" in json.loads(silent.stdout.readline())["error"]["hint"]
+    slow = f"(sleep 6; echo LOG) | '{ROOT}/scripts/advisor' ask Why --wait-for-stdin"
+    assert world.run("sh", "-c", slow).returncode == 0
     assert "1|LOG" in world.heard[0].text

@@ -146,6 +146,7 @@ def test_history_counts_and_keeps_no_text(world):
     assert "specialist" in world.run("advisor", "history").stdout
     assert not any(word in world.stored() for word in (b"PRIVATE", b"outbox"))
     assert (world.state / "store.sqlite3").stat().st_mode & 0o777 == 0o600
+    assert world.advisor("history", "--clear", "--limit", "1").code == "usage"
     assert "transcripts" in world.run("advisor", "history", "--clear").stdout
     assert world.json("history") == {"consultations": [], "totals": {}}
     assert len(world.json("history", "--all")["consultations"]) == 1
@@ -239,3 +240,13 @@ def test_a_running_panel_is_cancelled_whole_and_survives_a_clear(world):
     assert world.json("history", "--clear")["cleared"] == 0
     assert panel.id in world.advisor("cancel", done["consultation_id"]).message
     assert world.advisor("cancel", panel.id)["outcome"] == "cancelled"
+
+
+def test_interrupting_a_wait_leaves_the_job_running_and_says_so(world):
+    world.say(Reply(delay=200))
+    started = background(world)
+    with world.start("advisor", "result", "--wait", "100", "--json") as waiting:
+        waiting.stderr.readline()
+        waiting.send_signal(signal.SIGINT)
+        assert json.loads(waiting.stdout.read())["status"] == "running"
+    assert world.advisor("cancel", started.id)["outcome"] == "cancelled"

@@ -135,3 +135,9 @@ def test_a_model_test_spends_only_when_authorized(world):
     command = ["models", "test", "gpt-6-sol", "--effort", "low"]
     assert (world.advisor(*command).code, world.heard) == ("usage", [])
     assert world.advisor(*command, "--authorize-usage")["runtime"]["model"] == "gpt-6-sol"
+
+
+def test_an_alias_is_known_and_likely_slips_are_refused(claude):
+    assert {c["status"] for c in claude.json("models", "doctor")["checks"]} == {"ok"}
+    for slip in (["standrd", "--model=m", "--effort=low"], ["standard", "--backend=codex"]):
+        assert claude.advisor("models", "set", *slip).code == "usage"

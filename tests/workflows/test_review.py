@@ -103,6 +103,7 @@ def test_needs_are_served_in_the_same_thread_and_can_be_quoted(either):
     assert f'"{AWS_KEY[:9]}": no match' in last
     assert AWS_KEY not in last
     assert result["usage"]["totals"]["input"] == 300
+    assert "round 1 of 3: asking" in result.done.stderr
 
 
 @pytest.mark.parametrize("path", ["../.codex/config.toml", ".env", "x.log", ".git/config", "\0"])
@@ -213,3 +214,28 @@ def test_what_a_sparse_checkout_lacks_is_missed_aloud(world):
     world.commit({"a/a.py": "1\n", "b/b.py": "1\n"})
     world.git("sparse-checkout", "set", "a")
     assert "b/b.py" in world.advisor("review", ".")["advice"]["missing"][0]
+
+
+@pytest.mark.parametrize("arguments", [["--diff=worktree"], ["--diff=staged"], ["k.py"]])
+def test_a_secret_is_reported_from_a_key_file_and_from_a_named_one(world, arguments):
+    world.commit()
+    world.write("k.py" if "k.py" in arguments else ".env", f"A=PRIVATE\nK={AWS_KEY}\n")
+    if "--diff=staged" in arguments:
+        world.git("add", ".env")
+    result = world.advisor("review", *arguments, "--fail-on", "high")
+    assert (result.done.returncode, result["advice"]["findings"][0]["line"]) == (3, 2)
+    assert ("PRIVATE" in world.heard[0].text) == ("k.py" in arguments)
+
+
+@pytest.mark.parametrize("scope", ["worktree", "HEAD"])
+def test_utf16_text_is_missed_aloud(changed, scope):
+    changed.write("wide.ps1", "Remove-Item\n".encode("utf-16"))
+    if scope == "HEAD":
+        changed.commit()
+    assert "UTF-16" in changed.advisor("review", "--diff", scope)["advice"]["missing"][0]
+
+
+def test_a_refused_review_leaves_no_stale_sarif(changed):
+    changed.advisor("review", "--sarif", (sarif := changed.home / "out.sarif"))
+    changed.advisor("review", "--sarif", sarif, "--diff", "nowhere")
+    assert "results" not in json.loads(sarif.read_text())["runs"][0]

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 import tomllib
 from pathlib import Path
 
@@ -77,7 +78,7 @@ def require_login(config: Json, seat: Seat, watch: process.Watch) -> None:
 
 
 def _sign_in_hint() -> str:
-    where = "" if process.on_path("codex") else f" (`codex` is {program()})"
+    where = "" if process.on_path("codex") else f" (here: {shlex.quote(program())} login)"
     return f"Run `codex login`{where}. Without an account, try `advisor selftest`."
 
 
@@ -105,6 +106,9 @@ def failure(said: str) -> AdvisorError:
         r"model_not_found|\bmodel\b(?! provider).{0,160}(not (exist|found|supported|available))"
     ):
         return failures.model_unavailable(said)
+    if says(r"model provider .{0,140} not found"):
+        hint = "Define it in Codex's config.toml, or change the seat's `provider`."
+        return AdvisorError("host_failed", f"Codex failed: {said}", hint)
     if says("no rollout found"):
         return failures.thread_gone("Codex")
     return failures.host_failed("Codex", said)

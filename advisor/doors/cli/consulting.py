@@ -10,12 +10,13 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from advisor.core.errors import AdvisorError
 from advisor.core.records import SEVERITIES
 from advisor.doors import options
 from advisor.doors.cli import base, running
 from advisor.doors.options import F
+from advisor.engine import envelope
 from advisor.kinds import decision as decision_kind
-from advisor.system import inputs
 
 if TYPE_CHECKING:
     from advisor.engine.shapes import Envelope
@@ -54,21 +55,17 @@ def consult(file: str | None, blind: bool, **given: Any) -> None:
     from advisor.workflows import decision
 
     request = options.request(given)
-    packet = options.document(file, "The packet", request.workspace.settings)
+    packet = options.document(file, "The packet", request.workspace)
     running.run(decision.plan(request, packet, blind), given)
 
 
 @click.command()
 @click.argument("question")
-@click.option(
-    "--context",
-    type=click.Path(readable=False, allow_dash=True),
-    help="Take the context from this file; with -, wait for a slow pipe.",
-)
+@click.option("--wait-for-stdin", is_flag=True, help="Wait for a pipe that is slow to begin.")
 @click.option("--schema", type=click.Path(readable=False), help="Answer in this JSON Schema.")
 @options.no_continuity
 @consulting()
-def ask(question: str, context: str | None, schema: str | None, **given: Any) -> None:
+def ask(question: str, wait_for_stdin: bool, schema: str | None, **given: Any) -> None:
     """Ask a free question. Piped text is sent as its context.
 
     \b
@@ -80,8 +77,8 @@ def ask(question: str, context: str | None, schema: str | None, **given: Any) ->
 
     request, shape = options.request(given), None
     if schema is not None:
-        shape = custom.parse(inputs.read_file(schema, "The schema"), schema)
-    material = options.context(context, request.workspace.settings)
+        shape = custom.parse(options.named_file(schema, "The schema", request.workspace), schema)
+    material = options.context(wait_for_stdin, request.workspace.settings)
     running.run(workflow.plan(request, question, material, shape), given)
 
 
@@ -130,8 +127,15 @@ def review(
             return 3
         return 4 if advice["missing"] or kind.severe(advice, fail_on, verified=False) else 0
 
-    request = options.request(given | {"attach": (*paths, *given["attach"])})
-    running.run(workflow.plan(request, focus, claim), given, conclude)
+    try:
+        request = options.request(given | {"attach": (*paths, *given["attach"])})
+        plan = workflow.plan(request, focus, claim)
+    except AdvisorError as error:
+        # An earlier run's file must not pass for this one's.
+        if not given["dry_run"]:
+            conclude(envelope.refusal(error, "review"))
+        raise
+    running.run(plan, given, conclude)
 
 
 @click.command()
@@ -144,6 +148,8 @@ def review(
 def panel(file: str | None, seat: tuple[str, ...], lens: tuple[str, ...], **given: Any) -> None:
     """Send one packet to several seats or lenses. Each seat takes each lens.
 
+    It needs two members or more. --tier or --preset is one more seat.
+
     \b
     Example:
       advisor panel examples/decision.md --lens correctness --lens operations
@@ -151,7 +157,7 @@ def panel(file: str | None, seat: tuple[str, ...], lens: tuple[str, ...], **give
     from advisor.workflows import panel as workflow
 
     request = options.request(given)
-    packet = options.document(file, "The packet", request.workspace.settings)
+    packet = options.document(file, "The packet", request.workspace)
     running.run(workflow.plan(request, packet, seat, lens, given["tier"] or given["preset"]), given)
 
 
@@ -170,7 +176,7 @@ def debate(file: str | None, **given: Any) -> None:
     from advisor.workflows import debate as workflow
 
     request = options.request(given)
-    claims = options.document(file, "The debate", request.workspace.settings)
+    claims = options.document(file, "The debate", request.workspace)
     running.run(workflow.plan(request, claims), given)
 
 

@@ -30,7 +30,16 @@ def result(identifier: str | None, wait: float, as_json: bool) -> None:
     Example:
       advisor result --wait 60
     """
-    running.show(results.fetch(identifier, _workspace(), wait), as_json)
+    report = results.fetch(identifier, _workspace())
+    if wait and report["status"] == "running":
+        try:
+            with running.progress() as progress:
+                progress("", f"waiting for {report['consultation_id']}")
+                report = results.fetch(report["consultation_id"], _workspace(), wait)
+        except KeyboardInterrupt:
+            # Only the waiting has stopped. The job goes on.
+            running.show(report, as_json, 130)
+    running.show(report, as_json)
 
 
 @click.command()
@@ -55,18 +64,26 @@ def cancel(identifier: str, as_json: bool) -> None:
 @click.command()
 @click.option("--all", "everywhere", is_flag=True, help="Every workspace, not just this one.")
 @click.option("--kind", type=click.Choice(KINDS), help="Only this kind.")
-@click.option("--limit", type=click.IntRange(1, 10**9), default=past.SHOWN, help="Rows to show.")
-@click.option("--clear", is_flag=True, help="Delete what would be listed, and its stored answers.")
+@click.option(
+    "--limit", type=click.IntRange(1, 10**9), help=f"Rows to show.  [default: {past.SHOWN}]"
+)
+@click.option("--clear", is_flag=True, help="Delete all of this history, and its stored answers.")
 @base.as_json
-def history(everywhere: bool, kind: str | None, limit: int, clear: bool, as_json: bool) -> None:
+def history(
+    everywhere: bool, kind: str | None, limit: int | None, clear: bool, as_json: bool
+) -> None:
     """List past consultations, with totals for each tier.
 
     \b
     Example:
       advisor history --kind review
     """
+    if clear and limit:
+        raise click.UsageError("--clear deletes every row in its scope, so it takes no --limit.")
     workspace = None if everywhere else _workspace()
-    found = past.clear(workspace, kind) if clear else past.report(workspace, kind, limit)
+    found = (
+        past.clear(workspace, kind) if clear else past.report(workspace, kind, limit or past.SHOWN)
+    )
     if as_json:
         output.finish(found, 0)
     if clear:
@@ -79,8 +96,8 @@ def _show_history(found: Json, everywhere: bool) -> None:
     rows = [
         [
             row["consultation_id"][:8],
-            datetime.fromisoformat(row["started"]).astimezone().strftime("%Y-%m-%d %H:%M"),
-            row["kind"] + (" member" if row["part_of"] else ""),
+            datetime.fromisoformat(row["started"]).astimezone().strftime("%m-%d %H:%M"),
+            "(member)" if row["part_of"] else row["kind"],
             row["tier"],
             row["error"] or row["outcome"],
             *_costs(row | row["usage"]),

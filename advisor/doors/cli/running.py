@@ -36,8 +36,8 @@ def run(
         from advisor.workflows import background
 
         show(background.start(plan), given["as_json"])
-    with _progress() as progress:
-        report = consult.consult(plan, progress, stop)
+    with progress() as told:
+        report = consult.consult(plan, told, stop)
     try:
         status = conclude(report)
     except OSError as error:
@@ -49,6 +49,7 @@ def run(
 
 def show(report: Envelope, as_json: bool, status: int = 0) -> NoReturn:
     status = envelope.exit_status(report) or status
+    output.warn(report.get("warnings", ()))
     if as_json:
         output.finish(report, status)
     if report["error"]:
@@ -61,11 +62,11 @@ def show(report: Envelope, as_json: bool, status: int = 0) -> NoReturn:
 
 
 @contextmanager
-def _progress() -> Iterator[Progress]:
+def progress() -> Iterator[Progress]:
     if not os.isatty(2):
         yield output.progress
         return
     from advisor.doors.cli import terminal
 
-    with terminal.live_progress() as progress:
-        yield progress
+    with terminal.live_progress() as live:
+        yield live

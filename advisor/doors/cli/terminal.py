@@ -9,7 +9,7 @@ from rich.console import Console, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from advisor.core.records import Check, Progress
+from advisor.core.records import HOST_LOG, Check, Progress
 from advisor.core.text import one_line, printable
 
 _STATUS_STYLES = {"ok": "green", "warn": "yellow", "fail": "bold red", "skip": "dim"}
@@ -60,11 +60,12 @@ def live_progress() -> Iterator[Progress]:
 
         def update(who: str, what: str) -> None:
             words = one_line(f"{who}: {what}" if who else what)
-            if what.startswith("host: "):
+            if who == HOST_LOG:
                 console.print(plain(words, "dim"))
-            elif who in lines:
-                display.update(lines[who], description=words)
-            else:
-                lines[who] = display.add_task(words, total=None)
+                return
+            if who not in lines:
+                lines[who] = display.add_task(words, total=1)
+            ended = what in ("completed", "unavailable")
+            display.update(lines[who], description=words, completed=int(ended))
 
         yield update

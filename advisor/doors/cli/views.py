@@ -166,8 +166,6 @@ def _debate(report: Envelope) -> Lines:
 
 def _footer(report: Envelope) -> Lines:
     yield from _exhibits(report["exhibits"])
-    for warning in report.get("warnings", ()):
-        yield plain(warning, "yellow")
     used = report["usage"]
     tokens = count(used["totals"]["input"] + used["totals"]["output"], "token")
     digest = f", with a digest of {report['continuity']}" if "continuity" in report else ""

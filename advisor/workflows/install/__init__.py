@@ -37,7 +37,8 @@ def install(host: str, gate: bool | None, project: Path | None, update: bool) ->
             # The host's own commands would switch it back on.
             yield "the plugin is disabled, so it was left alone; `install` would enable it"
             return
-        gate = bool(source and payload.has_gate(source)) if gate is None else gate
+        had_gate = bool(source and payload.has_gate(source))
+        gate = had_gate if gate is None else gate
         if source and source.resolve() != folder.resolve():
             into.unregister()
         payload.stage(folder, into.manifests, gate)
@@ -47,6 +48,8 @@ def install(host: str, gate: bool | None, project: Path | None, update: bool) ->
     yield f"{'updated' if source else 'installed'} the plugin; start a new session to use it"
     if gate:
         yield f"the completion gate is on. {into.GATE_NOTE}".strip()
+    elif had_gate:
+        yield "the completion gate is off"
     if project:
         yield instructions.add(project / into.INSTRUCTIONS_FILE)
     yield from _seat_if_alone(host, into)
