@@ -41,3 +41,19 @@ def events(heard: Heard, reply: Reply) -> Iterator[Json]:
     stop = {"stop_reason": "tool_use" if any(tool for tool, _ in blocks) else "end_turn"}
     yield {"type": "message_delta", "delta": stop, "usage": {"output_tokens": 20}}
     yield {"type": "message_stop"}
+
+
+def whole(streamed: list[Json]) -> Json:
+    """The same reply as one message, which Claude Code asks for after a broken stream."""
+    starts = [event["content_block"] for event in streamed if "content_block" in event]
+    deltas = [event["delta"] for event in streamed if event["type"] == "content_block_delta"]
+    content = [
+        start
+        | (
+            {"input": json.loads(delta["partial_json"])}
+            if "id" in start
+            else {"text": delta["text"]}
+        )
+        for start, delta in zip(starts, deltas, strict=True)
+    ]
+    return dict(streamed[0]["message"] | streamed[-2]["delta"] | {"content": content})

@@ -68,6 +68,9 @@ class _Handler(BaseHTTPRequestHandler):
             )
             return
         events = list(api.events(heard, reply))
+        if not body.get("stream") and not reply.broken:
+            self._send(reply, "application/json", json.dumps(messages_api.whole(events)))
+            return
         sent = events[:1] if reply.broken else events
         stream = "".join(f"event: {e['type']}\ndata: {json.dumps(e)}\n\n" for e in sent)
         self._send(reply, "text/event-stream", stream)

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from advisor.standin.replies import Reply
+from tests.world import ADVICE
 
 STRAY = {"ANTHROPIC_API_KEY": "stray-key"}
 NO_LOGIN = {"CLAUDE_CODE_OAUTH_TOKEN": None}
@@ -102,3 +103,9 @@ def test_a_subscription_is_not_sent_to_a_gateway_in_place_of_its_key(claude):
     gateway = {"ANTHROPIC_BASE_URL": "https://gateway.invalid", "ANTHROPIC_AUTH_TOKEN": "its-key"}
     result = claude.wrapper(env=gateway)
     assert (result.code, "gateway" in result.message) == ("not_signed_in", True)
+
+
+def test_an_answer_that_comes_whole_after_a_broken_stream_is_proven_and_used(claude):
+    claude.model.respond = lambda heard: Reply(ADVICE, broken=bool(heard.body.get("stream")))
+    assert claude.wrapper()["advice"] == ADVICE
+    assert not claude.heard[-1].body.get("stream")

@@ -3,76 +3,20 @@
 The raw answer and the offered tools are in the events; the effort is only in the transcript.
 """
 
-import json
 from collections.abc import Iterable
 from typing import Any
 
 from advisor.backends import failures, traces
 from advisor.backends.claude import host, sessions
+from advisor.backends.claude.stream import ANSWER_CHANNEL, Stream, is_tool_call
 from advisor.backends.contract import Evidence
 from advisor.core.errors import AdvisorError, no_evidence
 from advisor.core.records import Json, Usage
 from advisor.system.process import Finished
 
 SANDBOX = "no-tools"
-ANSWER_CHANNEL = "StructuredOutput"
-_HARMLESS_BLOCKS = ("text", "thinking", "redacted_thinking")
 _HOST_CONTEXT = ("environment", "model", "date", "date_change", "budget_usd", "userEmail")
 _BOOKKEEPING = ("prompt_snapshot", "structured_output", "max_turns_reached")
-
-
-class Stream:
-    """The event stream, boiled down as it is read: it repeats the answer in tiny pieces."""
-
-    def __init__(self, events: Iterable[Json]) -> None:
-        self.init: Json = {}
-        self.result: Json = {}
-        self.api_error: str | None = None
-        self.served: list[str | None] = []
-        self.tool_calls = 0
-        self._answer: list[str] = []
-        self._prose: list[str] = []
-        self._parsed = ""
-        self._streaming: object = None
-        for event in events:
-            self._add(event)
-
-    @property
-    def answer(self) -> str:
-        """What came through the answer channel or, failing that, as plain text."""
-        return "".join(self._answer) or self._parsed or "".join(self._prose)
-
-    def _add(self, event: Json) -> None:
-        kind, inner = event.get("type"), traces.table(event, "event")
-        if kind == "system" and event.get("subtype") == "init":
-            self.init = event
-        elif kind == "result":
-            self.result = event
-        elif kind == "assistant" and event.get("error"):
-            self.api_error = str(event["error"])
-        elif kind == "assistant":
-            self._add_message(traces.table(event, "message"))
-        elif inner.get("type") == "message_start":
-            message = traces.table(inner, "message")
-            self.served.append(traces.string(message.get("model")))
-            self._streaming, self._answer, self._prose = message.get("id"), [], []
-        elif inner.get("type") == "content_block_start":
-            block = traces.table(inner, "content_block")
-            self.tool_calls += _is_tool_call(block)
-            if _is_answer(block):
-                self._answer = []
-        elif delta := traces.table(inner, "delta"):
-            self._answer.append(traces.string(delta.get("partial_json")) or "")
-            self._prose.append(traces.string(delta.get("text")) or "")
-
-    def _add_message(self, message: Json) -> None:
-        """After a broken stream, Claude Code asks again without streaming. Then this is all."""
-        self.served.append(traces.string(message.get("model")))
-        if message.get("id") != self._streaming:
-            self._answer, self._prose = [], []
-        for block in map(traces.table, traces.items(message.get("content"))):
-            if _is_answer(block):
-                self._parsed = json.dumps(block.get("input"))
 
 
 def observe(done: Finished) -> Evidence:
@@ -121,7 +65,7 @@ def recorded(thread_id: str, records: Iterable[Json]) -> Evidence:
             )
             evidence.served_models.append(traces.string(message.get("model")))
             evidence.efforts.append(_effort(record))
-            evidence.tool_calls += sum(map(_is_tool_call, traces.items(message.get("content"))))
+            evidence.tool_calls += sum(map(is_tool_call, traces.items(message.get("content"))))
         elif kind == "attachment":
             _add_attachment(evidence, traces.table(record, "attachment"))
     return evidence
@@ -188,16 +132,6 @@ def _add_attachment(evidence: Evidence, attachment: Json) -> None:
 
 def _is_typed(record: Json) -> bool:
     return not (record.get("isMeta") or record.get("isCompactSummary"))
-
-
-def _is_answer(block: Json) -> bool:
-    return block.get("type") == "tool_use" and block.get("name") == ANSWER_CHANNEL
-
-
-def _is_tool_call(block: Any) -> bool:
-    """Whatever is not known to be harmless counts, so a new kind of tool fails closed."""
-    block = traces.table(block)
-    return block.get("type") not in _HARMLESS_BLOCKS and not _is_answer(block)
 
 
 def _effort(holder: Json) -> str:

@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from advisor.backends.claude.evidence import ANSWER_CHANNEL
+from advisor.backends.claude.stream import ANSWER_CHANNEL
 from advisor.backends.contract import Rehearsal
 from advisor.core.records import TIERS
 

@@ -1,6 +1,5 @@
 """The commands that set the plugin up, and those that a host runs."""
 
-import gc
 import os
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -110,12 +109,8 @@ def mcp(patience: float) -> None:
     Example:
       advisor mcp --patience 280
     """
-    # Codex waits only a second for the tools, and collecting during the SDK's import is wasted.
-    gc.disable()
     from advisor.doors.mcp import server
 
-    gc.freeze()
-    gc.enable()
     server.serve(patience)
 
 
