@@ -108,11 +108,11 @@ def kinds():
                         "id" not in given
                     )
                     yield compare(
-                        f"{what}, command", command(world, *argv, stdin=stdin), baseline, None, 3
+                        f"{what}, command", command(world, *argv, stdin=stdin), baseline, None, 5
                     )
                     given |= {} if "id" in given else {"attach": ["code.py"]}
-                    call = function(partial(_call, client, tool, given))
-                    yield compare(f"{what}, MCP", call, baseline, None, 3)
+                    call = function(partial(_call, client, tool, given), world)
+                    yield compare(f"{what}, MCP", call, baseline, None, 5)
 
 
 def _kinds(world):

@@ -5,7 +5,11 @@ import statistics
 import subprocess
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from typing import NamedTuple
+
+from tests.world import command_line
 
 
 class Sample(NamedTuple):
@@ -59,11 +63,21 @@ def command(world, *argv, stdin=b"", env=None, cwd=None):
     return once
 
 
-def function(work):
+def function(work, world=None):
+    """With a world, memory is that of our processes in it together: a server and its worker."""
+
     def once(memory=False):
-        started = time.perf_counter()
-        work()
-        return Sample(time.perf_counter() - started)
+        started, peak = time.perf_counter(), 0
+        if not (memory and world):
+            work()
+            return Sample(time.perf_counter() - started)
+        with ThreadPoolExecutor(1) as pool:
+            running = pool.submit(work)
+            while not running.done():
+                ours = [pid for pid in world.processes() if _is_python(pid)]
+                peak = max(peak, sum(map(_high_water, ours)))
+            running.result()
+        return Sample(0, peak)
 
     return once
 
@@ -78,11 +92,20 @@ def compare(what, subject, baseline, budget=None, rounds=11):
     return Row(what, *shown, ours / theirs, budget, megabytes=megabytes)
 
 
+def _is_python(pid):
+    return os.path.basename(command_line(pid).partition(b"\0")[0]).startswith(b"python")
+
+
 def _peak(process):
-    """The process's own high-water mark. `getrusage` would count its children's too."""
     peak = 0
-    while process.poll() is None and os.path.exists(status := f"/proc/{process.pid}/status"):
-        with open(status) as lines:
-            peak = max([peak, *(int(x.split()[1]) for x in lines if x.startswith("VmHWM"))])
+    while process.poll() is None:
+        peak = max(peak, _high_water(process.pid))
         time.sleep(0.001)
-    return peak / 1024
+    return peak
+
+
+def _high_water(pid):
+    """A process's own peak, in megabytes. `getrusage` would count its children's too."""
+    with suppress(OSError), open(f"/proc/{pid}/status") as lines:
+        return sum(int(line.split()[1]) for line in lines if line.startswith("VmHWM")) / 1024
+    return 0

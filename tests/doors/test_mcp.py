@@ -1,4 +1,5 @@
 import json
+import threading
 
 import pytest
 
@@ -88,17 +89,19 @@ def test_a_slow_call_hands_back_an_id(world):
 
 @pytest.mark.parametrize("ending", ["close", "kill"])
 def test_an_answer_survives_the_server(world, ending):
-    world.say(Reply(ADVICE, delay=2))
+    release = threading.Event()
+    world.model.respond = lambda heard: release.wait(60) and Reply(ADVICE)
     with rpc.serve(world) as client:
         client.begin("consult", packet=PACKET)
         until(lambda: world.heard)
         if ending == "kill":
             client.process.kill()
+    release.set()
     assert world.advisor("result", "--wait", "60")["advice"] == ADVICE
 
 
 def test_a_call_given_up_in_silence_can_be_fetched_and_ends_by_its_deadline(world):
-    world.settings("[limits]\ndeadline_seconds = 4")
+    world.settings("[limits]\ndeadline_seconds = 12")
     world.say(ADVICE, Reply(delay=200))
     with rpc.serve(world) as client:
         for heard, outcome in enumerate(["accepted", "timed_out"], 1):

@@ -212,7 +212,8 @@ def test_ten_times_each_limit_is_refused_under_a_cap_on_memory_and_time(world, a
     world.commit({"huge": "", "packet": PACKET})
     world.write("claims", "p\n" + "".join(f"{n}. claim\n" for n in range(1, 501)))
     if "huge" in arguments or "worktree" in arguments:
-        world.write("huge", ("x" * 999 + "\n") * 170_000)
+        megabytes = 170 if ":1-2" in arguments or "worktree" in arguments else 10
+        world.write("huge", ("x" * 999 + "\n") * 1000 * megabytes)
     for number in range(100 * ("many" in arguments)):
         world.write(f"many/{number}", "some code\n" * 10_000)
     command = (

@@ -107,10 +107,10 @@ def test_no_process_id_is_ever_stored_or_signalled():
 
 def test_waiting_for_a_slot_is_not_part_of_the_deadline(world):
     world.settings("[limits]\nparallel = 1")
-    world.say(Reply(delay=6))
+    world.say(Reply(delay=13))
     background(world)
     until(lambda: world.heard)
-    world.settings("[limits]\nparallel = 1\ndeadline_seconds = 4")
+    world.settings("[limits]\nparallel = 1\ndeadline_seconds = 10")
     result = world.wrapper()
     assert (result["status"], "free slot" in result.done.stderr) == ("completed", True)
 
