@@ -106,6 +106,9 @@ class World:
     def json(self, *arguments, **options):
         return json.loads(self.run("advisor", *arguments, "--json", **options).stdout)
 
+    def is_codex(self, version):
+        return f" {version}." in self.run(self.env["ADVISOR_CODEX_BIN"], "--version").stdout
+
     def shim(self, code, host=None):
         """Stand between the wrapper and the real host, for faults that it cannot be made to show.
 

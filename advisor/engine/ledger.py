@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from advisor.core.errors import AdvisorError
 from advisor.core.records import Json, Usage
-from advisor.core.text import count
+from advisor.core.text import count, printable
 from advisor.engine.plan import Plan
 from advisor.system import database, store
 
@@ -70,7 +70,8 @@ def record(plan: Plan, report: Envelope, state: Json | None) -> None:
     with database.transaction() as db:
         store.end(db, plan.id, ending, counted=not plan.members)
         if plan.settings.keep_text:
-            store.keep(db, plan.id, report, plan.question)
+            # A file name in a review's question may hold bytes that SQLite cannot take as text.
+            store.keep(db, plan.id, report, printable(plan.question))
 
 
 def _tokens(report: Envelope) -> int:

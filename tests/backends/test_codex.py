@@ -98,7 +98,7 @@ def test_a_skill_that_slips_in_is_caught(world):
 
 
 def test_tools_that_slip_in_are_caught(world):
-    if "0.153" in world.run(world.env["ADVISOR_CODEX_BIN"], "--version").stdout:
+    if world.is_codex("0.153"):
         pytest.skip("this version does not record offered tools")
     world.shim(without("model_catalog_json"))
     assert world.wrapper()["error"]["detail"] == "tool_use"

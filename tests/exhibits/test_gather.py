@@ -155,7 +155,8 @@ def test_renames_deletions_submodules_and_odd_names_are_ordinary(world):
     assert "submodule" in listed["module"]
     assert listed["innocent.txt"]
     assert list(preview(world, *(f"--attach={name}" for name in odd))[1]) == odd
-    assert world.advisor("review")["status"] == "completed"
+    world.settings("[history]\nkeep_text = true")
+    assert world.advisor("review", os.fsdecode(b"bytes\xff"), "--diff=worktree")["error"] is None
 
 
 def test_git_runs_no_helper_and_settings_change_nothing(world):

@@ -44,7 +44,7 @@ def test_a_file_saved_on_windows_reads_the_same_and_inherits_the_other_tier():
         ("[limits]\ndeadline_seconds = 5401", "limits.deadline_seconds", "5,400"),
         ("[limits]\nparallel = true", "limits.parallel", "whole number"),
         ('[projects]\ndeny = ["work"]', "projects.deny", "absolute"),
-        ('[projects]\ndeny = ["/work/*"]', "projects.deny", "Name the folder"),
+        ('[projects]\ndeny = ["/clients/*"]', "projects.deny", "Name the folder"),
         ("[history]\ncontinuity = true", "keep_text", "both"),
         ('[gate]\nseat = "cheap"', "gate.seat", "standard"),
         ("#" * 70_000, "65,536", "Shorten"),

@@ -27,8 +27,11 @@ def test_an_unattended_root_is_told_when_to_consult_and_does(either, root):
     roots.script(either, roots.consult_step(root), advisor=lambda heard: Reply(ADVICE))
     # The plugin names its own home, whatever environment the host passes on.
     roots.run(either, root, env={"ADVISOR_HOME": None})
-    assert manifest.load()["trigger"] in roots.requests(either)[0].text
-    assert roots.requests(either)[0].text.count("advisor:consultation") > 1
+    first = roots.requests(either)[0].text
+    # Codex 0.153 hides the server's instructions, but still shows the skill's description.
+    old = root == "codex" and either.is_codex("0.153")
+    assert ("Use before a costly choice" if old else manifest.load()["trigger"]) in first
+    assert "- advisor:consultation" in first
     (result,) = roots.envelopes(either)
     assert (result["advice"], result["selection"]["backend"]) == (ADVICE, either.host)
     assert result["runtime"]["parent_thread_id"] not in (None, result["runtime"]["thread_id"])
