@@ -10,9 +10,6 @@ from advisor.core.records import Check, Json, Parent, Seat, Usage
 from advisor.system import process
 from advisor.system.config import Settings
 
-# Set for every child, so that a hook of ours can tell that it is inside an advisor.
-CHILD_VARIABLE = "ADVISOR_CHILD"
-
 
 class Call(NamedTuple):
     """One child to start. `folder` is private to it; `empty` is where it starts."""
@@ -124,7 +121,7 @@ def child_environment(call: Call, base: Mapping[str, str] = os.environ) -> dict[
     return env | {
         "GIT_CEILING_DIRECTORIES": str(call.empty.parent),
         "PWD": str(call.empty),
-        CHILD_VARIABLE: "1",
+        process.CHILD_VARIABLE: "1",
     }
 
 

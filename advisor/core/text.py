@@ -20,6 +20,15 @@ def one_line(text: str) -> str:
     return " ".join(printable(text).split())
 
 
+def labelled(label: str, words: str) -> str:
+    return f"{label}: {words}" if label else words
+
+
+def encodable(text: str) -> str:
+    """Without lone surrogates, which JSON and file names can bring in and UTF-8 cannot hold."""
+    return text.encode(errors="replace").decode()
+
+
 def decode(data: bytes, what: str, code: Code) -> str:
     try:
         text = data.decode("utf-8-sig")

@@ -9,7 +9,7 @@ import select
 import sys
 
 from advisor.core.errors import AdvisorError, as_advisor_error
-from advisor.system import git
+from advisor.system import git, process
 
 
 def main(arguments: list[str]) -> None:
@@ -29,7 +29,7 @@ def _decide(arguments: list[str]) -> str | None:
     if arguments not in ([], ["--force"]):
         raise AdvisorError("usage", "Its only option is --force.", "")
     event = _event(by_hand=bool(arguments))
-    if event.get("stop_hook_active") or os.environ.get("ADVISOR_CHILD"):
+    if event.get("stop_hook_active") or os.environ.get(process.CHILD_VARIABLE):
         return None
     folder = os.path.realpath(str(event.get("cwd") or os.getcwd()))
     tree = git.work_tree(folder)

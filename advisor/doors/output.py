@@ -12,7 +12,7 @@ from advisor.core import text
 
 def progress(who: str, what: str) -> None:
     """A reader of stderr that has gone away must not cost the caller an answer."""
-    line = text.one_line(f"advisor: {who}: {what}" if who else f"advisor: {what}")
+    line = text.one_line(f"advisor: {text.labelled(who, what)}")
     with suppress(OSError):
         os.write(2, f"{line}\n".encode())
 
@@ -31,7 +31,7 @@ def columns(rows: list[list[str]]) -> None:
 
 
 def finish(result: object, status: int) -> NoReturn:
-    """Print one line of JSON and exit, without the 20 ms that unloading the libraries takes."""
+    """Print one line of JSON and exit, without waiting for the libraries to unload."""
     with suppress(BrokenPipeError):
         # A caller may have left the pipe non-blocking, which would cut a long line short.
         os.set_blocking(1, True)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import os
+import uuid
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, cast
 
@@ -29,10 +29,7 @@ _LONGEST_MESSAGE = 700
 
 
 def new_id() -> str:
-    """A version 4 UUID. The `uuid` module would load `platform` at every start."""
-    digits = os.urandom(16).hex()
-    variant = "89ab"[int(digits[16], 16) % 4]
-    return f"{digits[:8]}-{digits[8:12]}-4{digits[13:16]}-{variant}{digits[17:20]}-{digits[20:]}"
+    return str(uuid.uuid4())
 
 
 def running(identifier: str, kind: str | None, seat: Seat | None) -> shapes.Envelope:
@@ -86,8 +83,7 @@ def error_of(envelope: shapes.Envelope) -> AdvisorError | None:
 
 def safe(message: str) -> str:
     """A message may quote a provider or a caller, so it is screened, flattened and bounded."""
-    line = text.one_line(secrets.mask(message[: 100 * _LONGEST_MESSAGE])[0])
-    return line if len(line) <= _LONGEST_MESSAGE else line[:_LONGEST_MESSAGE] + "..."
+    return secrets.excerpt(message[: 100 * _LONGEST_MESSAGE], _LONGEST_MESSAGE)
 
 
 def new_attempt() -> shapes.Attempt:

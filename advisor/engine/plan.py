@@ -1,9 +1,11 @@
 """A plan: everything about a consultation that is settled before a child starts."""
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from functools import partial
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from advisor.core.records import Parent, Seat
+from advisor.engine import envelope
 from advisor.exhibits.exhibit import Exhibit
 from advisor.exhibits.workspace import Workspace
 from advisor.kinds.kind import Kind
@@ -24,6 +26,15 @@ class Script(NamedTuple):
     prompt: str
     conduct: Callable[["Thread", "Script"], None]
     later: tuple[str, ...] = ()
+
+
+def single_turn(kind: Kind, prompt: str, render: Callable[[Any], str]) -> Script:
+    return Script(kind, prompt, partial(_take_turn, render))
+
+
+def _take_turn(render: Callable[[Any], str], thread: "Thread", script: Script) -> None:
+    advice = thread.turn(script.kind, script.prompt)
+    envelope.complete(thread.report, advice, render(advice))
 
 
 class Group(NamedTuple):

@@ -57,7 +57,7 @@ class Thread:
                 raise _exhausted(second.rejection) from None
 
     def say(self, message: str) -> None:
-        self._job.progress(self.plan.label, f"{self.stage}: {message}" if self.stage else message)
+        self._job.progress(self.plan.label, text.labelled(self.stage, message))
 
     def _attempt(self, kind: Kind, prompt: str) -> Any:
         """Launch a child, prove what ran, and only then look at the answer."""

@@ -33,9 +33,9 @@ class Room:
     def fit(self, made: Exhibit) -> Exhibit:
         if made.omitted:
             return made
-        if made.weight > self.left:
+        if (weight := made.weight) > self.left:
             return exhibit.omit(made.path, exhibit.TOO_LARGE)
-        self.left -= made.weight
+        self.left -= weight
         return made
 
 

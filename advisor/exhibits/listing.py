@@ -13,8 +13,7 @@ Entries = list[tuple[str, str | None]]
 
 def below(workspace: Workspace, folder: str) -> Entries:
     top = workspace.root / folder
-    tree = git.work_tree(str(top))
-    if not tree or not Path(tree).is_relative_to(workspace.root):
+    if not (tree := workspace.tree(str(top))):
         unreadable: list[OSError] = []
         names = sorted(_walk(workspace, top, unreadable))
         closed = [os.path.relpath(error.filename, workspace.root) for error in unreadable]

@@ -21,7 +21,7 @@ class Sent:
             for path, body in exhibit.parse(prompt):
                 self._bodies[path].append(body)
 
-    def locate(self, file: str, line: int | None, quote: str) -> tuple[str, int] | None:
+    def locate(self, file: str, line: int, quote: str) -> tuple[str, int] | None:
         """The file and line where the quote stands, white space aside; the nearest if several."""
         spellings = (file, re.sub(r"^(?:\./|[ab]/)|:[0-9]+(?:-[0-9]+)?$", "", file))
         path = next((name for name in spellings if name in self._bodies), None)
@@ -33,9 +33,9 @@ class Sent:
         bare = re.sub(r"(?m)^[ \t]{0,40}[0-9]{1,9}[-+]?\|", "", quote)
         for needle in dict.fromkeys("".join(form.split()) for form in (quote, bare)):
             if len(needle) >= SHORTEST and "\0" not in needle:
-                places = [n for side in self._sides[path] for n in side.find(needle, line or 0)]
+                places = [n for side in self._sides[path] for n in side.find(needle, line)]
                 if places:
-                    return path, min(places, key=lambda number: abs(number - (line or 0)))
+                    return path, min(places, key=lambda number: abs(number - line))
         return None
 
 

@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from advisor.core.errors import AdvisorError
+from advisor.core.text import one_line
 
 
 class Shape(NamedTuple):
@@ -84,6 +85,12 @@ def mask(text: str, shapes: Iterable[Shape] = SHAPES) -> tuple[str, list[Hit]]:
         pieces.append("\n" * breaks)
         line, done = line + breaks, max(done, end)
     return "".join([*pieces, text[done:]]), hits
+
+
+def excerpt(text: str, longest: int) -> str:
+    """One screened line, of at most that many characters and an ellipsis."""
+    line = one_line(mask(text)[0])
+    return line if len(line) <= longest else line[:longest] + "..."
 
 
 def refuse(text: str, what: str) -> None:

@@ -85,7 +85,7 @@ class Workspace(NamedTuple):
         """
         reasons: dict[str, str] = {}
         asking = {name: os.path.normpath(self.root / name) for name in names}
-        tree_of = cache(self._tree)
+        tree_of = cache(self.tree)
         while asking:
             by_tree: dict[str, dict[str, str]] = defaultdict(dict)
             for name, path in asking.items():
@@ -100,7 +100,8 @@ class Workspace(NamedTuple):
                 asking |= {name: tree for name in paths if name not in reasons}
         return reasons
 
-    def _tree(self, folder: str) -> str | None:
+    def tree(self, folder: str) -> str | None:
+        """The work tree inside the workspace that holds this folder."""
         # Git refuses to be asked about a path that passes through a link.
         tree = git.work_tree(folder) if os.path.realpath(folder) == folder else None
         return tree if tree and Path(tree).is_relative_to(self.root) else None

@@ -35,16 +35,16 @@ def read_stdin(what: str, patience: float, first: float | None = None) -> bytes:
     raise text.too_large(what, INPUT_LIMIT)
 
 
-def read_file(path: str, what: str, limit: int = INPUT_LIMIT) -> bytes:
+def read_file(path: str, what: str) -> bytes:
     try:
         with open(path, "rb") as stream:
-            data = stream.read(limit + 1)
+            data = stream.read(INPUT_LIMIT + 1)
     except OSError as error:
         raise AdvisorError(
             "usage",
             f"Cannot read {path}: {error.strerror}.",
             "Name a file. For a free question, use `ask`.",
         ) from None
-    if len(data) > limit:
-        raise text.too_large(what, limit)
+    if len(data) > INPUT_LIMIT:
+        raise text.too_large(what, INPUT_LIMIT)
     return data

@@ -11,6 +11,8 @@ from typing import NamedTuple
 
 from advisor.core.errors import AdvisorError
 
+# Set for every advisor, so that a hook of ours can tell that it is inside one.
+CHILD_VARIABLE = "ADVISOR_CHILD"
 TICK = 0.05
 OUTPUT_LIMIT = 64 << 20
 _STDERR_LIMIT = 16 << 10

@@ -1,4 +1,4 @@
-"""Run a few functions at once. `concurrent.futures` would cost every start 10 ms of imports."""
+"""Run a few functions at once. `concurrent.futures` would add `logging` to every start."""
 
 import threading
 from collections.abc import Callable

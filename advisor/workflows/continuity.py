@@ -4,7 +4,7 @@ from advisor.core import text
 from advisor.core.errors import AdvisorError
 from advisor.core.records import INPUT_LIMIT, Json
 from advisor.engine.plan import Plan, Script
-from advisor.exhibits import secrets
+from advisor.exhibits.secrets import excerpt
 from advisor.exhibits.workspace import is_workspace
 from advisor.system import database, store
 
@@ -24,18 +24,14 @@ def with_digest(plan: Plan, wanted: bool) -> Plan:
         return plan
     assert isinstance(plan.work, Script)
     lines = [
-        f"- Asked: {_clip(asked)}\n  Answered: {_clip(_answer(got))}" for asked, got in earlier
+        f"- Asked: {excerpt(asked, _CLIP)}\n  Answered: {excerpt(_answer(got), _CLIP)}"
+        for asked, got in earlier
     ]
     lead = "\n\nBackground only: a digest of earlier consultations here, newest first.\n"
     prompt = plan.work.prompt + lead + "\n".join(lines)
     if not earlier or text.size(prompt) > INPUT_LIMIT:
         return plan
     return plan._replace(work=plan.work._replace(prompt=prompt), digested=len(earlier))
-
-
-def _clip(words: str) -> str:
-    line = text.one_line(secrets.mask(words)[0])
-    return line if len(line) <= _CLIP else line[:_CLIP] + "..."
 
 
 def _answer(report: Json) -> str:

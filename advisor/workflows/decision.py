@@ -1,7 +1,7 @@
 """The main job: one packet to one advisor, plainly or blind."""
 
 from advisor.engine import envelope
-from advisor.engine.plan import Plan, Script
+from advisor.engine.plan import Plan, Script, single_turn
 from advisor.engine.thread import Thread
 from advisor.exhibits import exhibit
 from advisor.kinds import decision, packet
@@ -13,12 +13,13 @@ from advisor.workflows.request import Request, words
 def plan(request: Request, written: str, blind: bool = False) -> Plan:
     written = words(written, "The packet")
     asked, exhibits = question(written), request.exhibits()
-    script = Script(decision.kind(), written + exhibit.render(exhibits), conduct)
+    shown = exhibit.render(exhibits)
+    script = single_turn(decision.kind(), written + shown, decision.render)
     made = request.plan("decision", script, asked, exhibits)
     if not blind:
         return continuity.with_digest(made, request.continuity)
     start, end = packet.options_span(written)
-    withheld = f"{written[:start]}{written[end:]}\n\n{prose('blind')}{exhibit.render(exhibits)}"
+    withheld = f"{written[:start]}{written[end:]}\n\n{prose('blind')}{shown}"
     reveal = f"{prose('reveal')}\n\n{written[start:end]}"
     return made._replace(work=Script(script.kind, withheld, _conduct_blind, (reveal,)))
 
@@ -26,11 +27,6 @@ def plan(request: Request, written: str, blind: bool = False) -> Plan:
 def question(written: str) -> str:
     _, body, end = packet.sections(written)["DECISION"]
     return written[body:end].strip()
-
-
-def conduct(thread: Thread, script: Script) -> None:
-    advice = thread.turn(script.kind, script.prompt)
-    envelope.complete(thread.report, advice, decision.render(advice))
 
 
 def _conduct_blind(thread: Thread, script: Script) -> None:

@@ -5,15 +5,14 @@ from advisor.backends import traces
 from advisor.core.errors import AdvisorError
 from advisor.core.records import Seat
 from advisor.engine import inspection
-from advisor.engine.plan import Plan, Script
+from advisor.engine.plan import Plan, single_turn
 from advisor.exhibits import exhibit
 from advisor.exhibits.workspace import Workspace
-from advisor.kinds import ask as ask_kind
-from advisor.kinds import decision as decision_kind
+from advisor.kinds import ask, decision
 from advisor.kinds.kind import prose
 from advisor.system import database, store
 from advisor.system.config import Settings
-from advisor.workflows import ask, debate, decision, history
+from advisor.workflows import debate, history
 from advisor.workflows.request import Request, question
 
 
@@ -35,11 +34,11 @@ def plan(request: Request, identifier: str, written: str) -> Plan:
     if earlier.kind == "debate":
         script = debate.next_round(thread_id, prompt)
     elif earlier.kind in ("decision", "panel"):
-        script = Script(decision_kind.kind(), prompt, decision.conduct)
+        script = single_turn(decision.kind(), prompt, decision.render)
     else:
         # A resumed thread keeps its first instructions, so the new fields are explained here.
         guide = f"\n\nAnswer this with these fields:\n{prose('ask')}"
-        script = Script(ask_kind.kind(), prompt + guide, ask.conduct)
+        script = single_turn(ask.kind(), prompt + guide, ask.render)
     made = request.plan(script.kind.name, script, asked, exhibits)
     return made._replace(follows=earlier.id, resume=thread_id)
 

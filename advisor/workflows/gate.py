@@ -5,6 +5,7 @@ from pathlib import Path
 
 from advisor.core.errors import AdvisorError
 from advisor.core.records import Parent
+from advisor.core.text import encodable
 from advisor.engine import consult, envelope
 from advisor.engine.ledger import GATE
 from advisor.exhibits import gather
@@ -62,7 +63,7 @@ def judge(
 
 def _bounded(closing: str) -> str:
     """Cut between words, so that no secret is cut short of the shape that masks it."""
-    closing = closing.encode(errors="replace").decode()
+    closing = encodable(closing)
     if len(closing) <= _LONGEST_CLAIM:
         return closing
     return closing[:_LONGEST_CLAIM].rpartition(" ")[0] + " [the rest is left out]"

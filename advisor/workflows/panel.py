@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from advisor.core.errors import AdvisorError, nearest
 from advisor.engine import envelope
-from advisor.engine.plan import Group, Plan, Script
+from advisor.engine.plan import Group, Plan, single_turn
 from advisor.exhibits import exhibit
 from advisor.kinds import decision as kind
 from advisor.workflows import decision
@@ -41,7 +41,7 @@ def plan(
     prompt, members = written + exhibit.render(exhibits), []
     for seat, lens in pairs:
         slant = f"\n\nJudge this above all for {lens}: {known[lens]}." if lens else ""
-        script = Script(kind.kind(), prompt + slant, decision.conduct)
+        script = single_turn(kind.kind(), prompt + slant, kind.render)
         member = request._replace(seat=seat).plan("panel", script, asked, exhibits)
         members.append(member._replace(label=f"{seat.name}/{lens}" if lens else seat.name))
     whole = request._replace(seat=pairs[0][0]).plan(

@@ -37,7 +37,7 @@ _LOCKDOWN: Json = {
     "tools.experimental_request_user_input.enabled": False,
     "tools.update_plan.enabled": False,
 } | {f"features.{name}": False for name in _FEATURES}
-# A root's own variables would pass the child off as the root, or as its sandbox.
+# A root's own variables would pass the child off as the root.
 _INHERITED = ("CODEX_THREAD_ID", "CODEX_SESSION_ID", "CODEX_INTERNAL_ORIGINATOR_OVERRIDE")
 
 

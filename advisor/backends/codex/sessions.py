@@ -37,7 +37,7 @@ def parent(thread_id: str, transcript: Path) -> Parent:
 
 
 def _search(folders: list[Path], thread_id: str) -> list[Path]:
-    """A walk that looks only at names: with 20,000 threads, `os.walk` takes twice as long."""
+    """A walk that looks only at names, since there may be tens of thousands of threads."""
     found, ending, waiting = [], f"-{thread_id}.jsonl", [str(folder) for folder in folders]
     while waiting:
         folder = waiting.pop()

@@ -10,7 +10,7 @@ from rich.table import Table
 from rich.text import Text
 
 from advisor.core.records import HOST_LOG, Check, Progress
-from advisor.core.text import one_line, printable
+from advisor.core.text import labelled, one_line, printable
 
 _STATUS_STYLES = {"ok": "green", "warn": "yellow", "fail": "bold red", "skip": "dim"}
 
@@ -28,12 +28,12 @@ def plain(words: object, style: str = "") -> Text:
     return Text(printable(str(words)), style)
 
 
-def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> Table:
-    grid = Table(box=None, pad_edge=False, header_style="bold", show_header=any(headings))
+def table(headings: Sequence[str], rows: Iterable[Sequence[Text]]) -> Table:
+    grid = Table(box=None, pad_edge=False, header_style="bold")
     for heading in headings:
         grid.add_column(plain(heading), overflow="fold")
     for row in rows:
-        grid.add_row(*(cell if isinstance(cell, Text) else plain(cell) for cell in row))
+        grid.add_row(*row)
     return grid
 
 
@@ -59,7 +59,7 @@ def live_progress() -> Iterator[Progress]:
         lines: dict[str, progress.TaskID] = {}
 
         def update(who: str, what: str) -> None:
-            words = one_line(f"{who}: {what}" if who else what)
+            words = one_line(labelled(who, what))
             if who == HOST_LOG:
                 console.print(plain(words, "dim"))
                 return

@@ -17,6 +17,7 @@ from mcp.server.stdio import stdio_server
 from mcp.shared.message import SessionMessage
 
 from advisor import __version__
+from advisor.core import text
 from advisor.doors.mcp import tools
 from advisor.doors.mcp.calls import Call, Desk
 from advisor.system import manifest
@@ -94,7 +95,7 @@ def _call(context: Context, closed: threading.Event) -> Call:
     steps, client = itertools.count(1), context.session.client_params
 
     def progress(who: str, what: str) -> None:
-        message = f"{who}: {what}" if who else what
+        message = text.labelled(who, what)
         # Progress is a courtesy, and the client may be gone.
         with suppress(Exception):
             anyio.from_thread.run(context.session.report_progress, next(steps), None, message)
@@ -106,7 +107,7 @@ def _call(context: Context, closed: threading.Event) -> Call:
 
 def _result(answer: object, failed: bool) -> types.CallToolResult:
     # A lone surrogate, from a model or a file name, would make the SDK's encoder fail.
-    line = json.dumps(answer, ensure_ascii=False).encode(errors="replace").decode()
+    line = text.encodable(json.dumps(answer, ensure_ascii=False))
     return types.CallToolResult(
         content=[types.TextContent(type="text", text=line)],
         structured_content=json.loads(line),

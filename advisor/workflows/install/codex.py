@@ -37,7 +37,7 @@ def manifests(about: Json, server: Json, timeout: int) -> dict[str, Json]:
 
 
 def source() -> Path | None:
-    """From Codex's settings: `codex plugin list` fails if any marketplace's folder is gone."""
+    """From Codex's settings, which still name the folder when it is gone."""
     config = host.user_config()
     folder = traces.table(config, "marketplaces", MARKETPLACE).get("source")
     return Path(folder) if folder and PLUGIN_ID in traces.table(config, "plugins") else None
