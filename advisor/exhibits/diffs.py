@@ -37,7 +37,7 @@ def gather(workspace: Workspace, scope: Scope, room: files.Room) -> Iterator[Exh
     if b"* Unmerged path " in done.stdout:
         unmerged = repository.names("ls-files", "-z", "--unmerged")
         for name in dict.fromkeys(entry.partition("\t")[2] for entry in unmerged):
-            yield exhibit.omit(name, exhibit.UNMERGED)
+            yield exhibit.omit(name, workspace.objection(name) or exhibit.UNMERGED)
     if scope.tip is None:
         yield from _beyond_the_index(workspace, repository, room)
 

@@ -17,7 +17,9 @@ def below(workspace: Workspace, folder: str) -> Entries:
         unreadable: list[OSError] = []
         names = sorted(_walk(workspace, top, unreadable))
         closed = [os.path.relpath(error.filename, workspace.root) for error in unreadable]
-        return judged(workspace, names) + [(name, exhibit.UNREADABLE) for name in closed]
+        return judged(workspace, names) + [
+            (name, workspace.objection(name) or exhibit.UNREADABLE) for name in closed
+        ]
     repository, prefix = git.Repository(tree), Path(tree).relative_to(workspace.root)
     command = ("--literal-pathspecs", "ls-files", "-z", "--exclude-standard", "--others")
     scope = ("--", str(top.relative_to(tree)))

@@ -67,11 +67,16 @@ class Workspace(NamedTuple):
             )
 
     def objection(self, name: str) -> str | None:
-        """Why a path, relative to the root, may not be sent, judging by its name alone."""
+        """Why a path, relative to the root, may not be sent, judging by its name alone.
+
+        Denial comes first, since it is the reason that also keeps the name back.
+        """
+        limited = self.settings.deny or self.settings.allow is not None
+        if limited and denial(self.root / name, self.settings):
+            return exhibit.DENIED
         if match := re.search(_PRIVATE, name):
             return "git's own data" if match["git"] else exhibit.PRIVATE
-        limited = self.settings.deny or self.settings.allow is not None
-        return exhibit.DENIED if limited and denial(self.root / name, self.settings) else None
+        return None
 
     def resolve(self, path: Path) -> str | None:
         """Where a path really leads, relative to the root; None if that is outside."""

@@ -275,3 +275,18 @@ def test_a_file_that_stops_being_binary_is_read_and_a_huge_one_that_goes_is_not(
     (world.project / "huge.bin").unlink()
     prompt, listed = preview(world, "--diff", "worktree")
     assert ("1+|readable" in prompt, listed["huge.bin"]) == (True, "binary")
+
+
+def test_a_denied_name_stays_hidden_whatever_else_keeps_its_file_back(world):
+    world.commit({"a.py": "1\n", "clients/takeover.md": "1\n"})
+    world.git("checkout", "-qb", "other")
+    world.commit({"clients/takeover.md": "2\n"})
+    world.git("checkout", "-q", "main")
+    world.commit({"clients/takeover.md": "3\n"})
+    world.run("git", "-c", "user.name=t", "-c", "user.email=t@example.invalid", "merge", "other")
+    world.write("clients/takeover.pem", "key\n")
+    world.settings('[projects]\ndeny = ["~/project/clients"]')
+    for arguments in (("--attach", "."), ("--diff", "staged")):
+        prompt, listed = preview(world, *arguments)
+        assert "takeover" not in prompt
+        assert "denied" in listed["clients/takeover.md"]
