@@ -76,14 +76,15 @@ def from_text(
     path: str, content: str, span: tuple[int, int] | None = None, mark: str = "", note: str = ""
 ) -> Exhibit:
     """The whole text is screened before a range is cut from it: a range may start inside a key."""
-    masked, hits = secrets.mask(content)
+    masked, hits = secrets.mask(content, path)
     first, last = span or (1, len(content))
     last = min(last, line_count(content))
     lines = masked.split("\n", last)[first - 1 : last]
     body = numbered(Line(number, mark, line) for number, line in enumerate(lines, first))
     inside = tuple(hit for hit in hits if hit.line <= last and first <= hit.last)
     source = f"{path}:{first}-{last}" if span else path
-    return Exhibit(source, path, note, body, len(inside), inside)
+    exposed = tuple(hit for hit in inside if hit.certain)
+    return Exhibit(source, path, note, body, len(inside), exposed)
 
 
 def line_count(content: str) -> int:

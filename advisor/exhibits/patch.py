@@ -58,16 +58,15 @@ def changes(patch: bytes) -> Iterator[Change]:
 
 def to_exhibit(change: Change) -> Exhibit:
     lines = list(_lines(change.hunks.decode(errors="replace")))
-    # The added lead makes the first line look like any other to the patterns.
-    content = "\n".join(["", *(line.text if line else "" for line in lines)])
-    masked, hits = secrets.mask(content, (*secrets.SHAPES, secrets.KEY_BODY))
+    content = "\n".join(line.text if line else "" for line in lines)
+    masked, hits = secrets.mask_fragment(content, change.path)
     added = []
-    for hit in (hit for hit in hits if hit.kind != secrets.KEY_BODY.kind):
+    for hit in (hit for hit in hits if hit.certain):
         # A key's body can be replaced between lines that stay.
-        if new := [x.number for x in lines[hit.line - 2 : hit.last - 1] if x and x.mark == "+"]:
-            added.append(secrets.Hit(hit.kind, new[0], new[-1]))
+        if new := [x.number for x in lines[hit.line - 1 : hit.last] if x and x.mark == "+"]:
+            added.append(secrets.Hit(hit.kind, new[0], new[-1], certain=True))
     if hits:
-        texts = masked.split("\n")[1:]
+        texts = masked.split("\n")
         lines = [line and line._replace(text=row) for line, row in zip(lines, texts, strict=True)]
     body = exhibit.numbered(lines)
     return Exhibit(change.path, change.path, change.note, body, len(hits), tuple(added))

@@ -67,8 +67,7 @@ def words(written: str, what: str) -> str:
     if len(written) > INPUT_LIMIT or text.size(written) > INPUT_LIMIT:
         raise text.too_large(what, INPUT_LIMIT)
     checked = text.decode(written.encode(errors="surrogatepass"), what, "packet_invalid")
-    secrets.refuse(checked, what)
-    return checked
+    return secrets.screen_caller_text(checked, what)[0]
 
 
 def question(written: str, what: str) -> str:

@@ -6,6 +6,7 @@ passed, which keeps it linear. A group named `value` narrows what is masked.
 
 import re
 from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from advisor.core.errors import AdvisorError
@@ -21,12 +22,14 @@ class Shape(NamedTuple):
     word: bool = True
 
 
-class Hit(NamedTuple):
-    """The first and last line of a secret."""
+@dataclass(frozen=True)
+class Hit:
+    """The first and last line of a secret. Only a `certain` one may be held against anyone."""
 
     kind: str
     line: int
     last: int
+    certain: bool
 
 
 _KEY = (
@@ -73,13 +76,27 @@ KEY_BODY = Shape(
 )
 
 
-def mask(text: str, shapes: Iterable[Shape] = SHAPES) -> tuple[str, list[Hit]]:
+_UNCERTAIN = (KEY_BODY.kind, "password in a URL", "JWT")
+
+
+def mask(text: str, path: str = "") -> tuple[str, list[Hit]]:
     """Replace each secret in place. Every line keeps its number."""
+    return _mask(text, SHAPES)
+
+
+def mask_fragment(text: str, path: str) -> tuple[str, list[Hit]]:
+    """As `mask`, for a diff's hunks, which may begin inside a key."""
+    masked, hits = _mask("\n" + text, (*SHAPES, KEY_BODY))
+    return masked[1:], [Hit(hit.kind, hit.line - 1, hit.last - 1, hit.certain) for hit in hits]
+
+
+def _mask(text: str, shapes: Iterable[Shape]) -> tuple[str, list[Hit]]:
     pieces, hits, done, line = [], [], 0, 1
     for start, end, kind in sorted(_spans(text, shapes)):
         if start >= done:
             line += text.count("\n", done, start)
-            hits.append(Hit(kind, line, line + text.count("\n", start, end)))
+            last = line + text.count("\n", start, end)
+            hits.append(Hit(kind, line, last, certain=kind not in _UNCERTAIN))
             pieces += [text[done:start], f"[masked {kind}]"]
         breaks = text.count("\n", max(start, done), end)
         pieces.append("\n" * breaks)
@@ -93,14 +110,16 @@ def excerpt(text: str, longest: int) -> str:
     return line if len(line) <= longest else line[:longest] + "..."
 
 
-def refuse(text: str, what: str) -> None:
-    """What the caller wrote is never altered, so a secret in it is an error."""
-    if hits := mask(text)[1]:
+def screen_caller_text(text: str, what: str) -> tuple[str, int]:
+    """Refuse a certain secret. Otherwise, the masked text and how many values were masked."""
+    masked, hits = mask(text)
+    if certain := [hit for hit in hits if hit.certain]:
         raise AdvisorError(
             "secret_detected",
-            f"{what} holds a secret on line {hits[0].line}: {hits[0].kind}. Nothing was sent.",
+            f"{what} holds a secret on line {certain[0].line}: {certain[0].kind}. Nothing was sent.",
             "Take it out or describe it in words, then send again.",
         )
+    return masked, len(hits)
 
 
 def _spans(text: str, shapes: Iterable[Shape]) -> Iterable[tuple[int, int, str]]:
