@@ -12,9 +12,9 @@ from functools import partial
 from pathlib import Path
 from unittest import mock
 
-from advisor import backends
+from advisor import backends, hosts
 from advisor.backends.contract import Call
-from advisor.core.records import BACKENDS
+from advisor.core.records import HOSTS
 from advisor.engine import strict
 from advisor.exhibits import exhibit, gather, secrets
 from advisor.exhibits.quotes import Sent
@@ -57,13 +57,11 @@ def unlimited(world, more=""):
 
 
 def wire():
-    for host, budget in zip(BACKENDS, (4500, 5500), strict=True):
+    for host, budget in zip(HOSTS, (4500, 5500), strict=True):
         with make(host) as world:
             world.wrapper()
             plain = ["exec", "--skip-git-repo-check", "-s", "read-only", "-m", "gpt-6.1-terra", "-"]
-            world.run(
-                backends.get(host).program(), *{"codex": plain}.get(host, ["-p"]), stdin=PACKET
-            )
+            world.run(hosts.get(host).program(), *{"codex": plain}.get(host, ["-p"]), stdin=PACKET)
             ours, theirs = world.heard[0], max(world.heard[1:], key=lambda heard: len(heard.raw))
             extra = [len(heard.raw) - len(PACKET) for heard in (ours, theirs)]
             yield Row(
@@ -74,7 +72,7 @@ def wire():
 
 
 def wrapper():
-    for host, budget in zip(BACKENDS, (3, 2), strict=True):
+    for host, budget in zip(HOSTS, (3, 2), strict=True):
         with make(host) as world:
             unlimited(world)
             for name, packet in (("1 KB", PACKET), ("900 KB", packet_of(900_000))):
@@ -93,7 +91,7 @@ def kinds():
     ]
     lists = {key: [] for key in ("counter_claims", "concessions", "open_disputes")}
     ruled = Reply({"rulings": rulings, "verdict": "v", **lists})
-    for host in BACKENDS:
+    for host in HOSTS:
         for size_name, size in (("2 KB", 2000), ("300 KB", 300_000)):
             with make(host) as world, rpc.serve(world) as client:
                 unlimited(world)
@@ -237,7 +235,7 @@ def linear():
 
 
 def panel():
-    for host in BACKENDS:
+    for host in HOSTS:
         with make(host) as world:
             world.model.respond = lambda heard: Reply(delay=2)
             lenses = ["--lens=security", "--lens=simplicity", "--lens=operations"]
@@ -275,7 +273,7 @@ def server():
         yield compare("MCP server, start to tool list", function(start), sdk, 1.3)
         world.run("advisor", "install", "--agent", "codex")
         for _ in range(10):
-            world.run(backends.get("codex").program(), "exec", "--skip-git-repo-check", "Hello")
+            world.run(hosts.get("codex").program(), "exec", "--skip-git-repo-check", "Hello")
         late = sum(manifest.load()["trigger"] not in heard.text for heard in world.heard)
         yield Row("Codex starts whose first request lacks the trigger", "of 10", "", late, 0, "")
         yield Row("MCP `tools/list`, bytes", "", "", len(json.dumps(start())), 8000, "")

@@ -1,7 +1,7 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
-from advisor.core.records import BACKENDS
+from advisor.core.records import HOSTS
 from tests import world as worlds
 
 settings.register_profile(
@@ -32,11 +32,11 @@ def claude():
     yield from _world("claude")
 
 
-@pytest.fixture(params=BACKENDS)
+@pytest.fixture(params=HOSTS)
 def either(request):
     yield from _world(request.param)
 
 
-@pytest.fixture(params=BACKENDS)
+@pytest.fixture(params=HOSTS)
 def planted(request):
     yield from _world(request.param, worlds.MARKER)

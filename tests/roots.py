@@ -3,7 +3,7 @@
 import json
 import re
 
-from advisor import backends
+from advisor import hosts
 from advisor.standin.replies import Reply, ToolCall
 from tests.world import PACKET, ROOT, checked
 
@@ -38,7 +38,7 @@ def consult_step(root, **arguments):
 
 
 def run(world, root, *flags, **options):
-    program = backends.get(root).program()
+    program = hosts.get(root).program()
     if root == "claude":
         argv = ["-p", "Do the job.", "--allowedTools", "mcp__plugin_advisor_advisor", *flags]
     else:

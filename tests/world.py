@@ -13,7 +13,7 @@ from pathlib import Path
 from jsonschema import Draft202012Validator
 
 from advisor import backends
-from advisor.core.records import BACKENDS
+from advisor.core.records import HOSTS
 from advisor.standin import home
 from advisor.standin.replies import Reply
 from advisor.standin.server import StandIn
@@ -41,11 +41,11 @@ class World:
         self.home, self.model, self.host = folder, standin, host
         self.project = folder / "project"
         self.state = folder / "advisor"
-        hosts = [host, *(other for other in BACKENDS if other != host)]
+        hosts = [host, *(other for other in HOSTS if other != host)]
         self.env = home.furnish(folder, standin.url, hosts, marker)
         self.env |= {"TMPDIR": str(folder / "tmp"), "COLUMNS": "110"}
         (folder / "tmp").mkdir()
-        self._tiers = backends.get(host).rehearsal(folder, "", "").settings
+        self._tiers = backends.checkup_of(host).rehearsal(folder, "", "").settings
 
     @property
     def heard(self):

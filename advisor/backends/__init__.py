@@ -1,13 +1,15 @@
-"""The host programs, each behind the `Backend` protocol. Each is loaded only when it is used."""
+"""Who advises. Each backend is a folder, which is loaded only when a seat uses it."""
 
 import importlib
 from typing import cast
 
+from advisor.backends.checkup import Checkup
 from advisor.backends.contract import Backend
-
-# Each host's variable for the thread that runs a command. The first that is set wins.
-PARENT_VARIABLES = {"codex": "CODEX_THREAD_ID", "claude": "CLAUDE_CODE_SESSION_ID"}
 
 
 def get(name: str) -> Backend:
     return cast(Backend, importlib.import_module(f"{__name__}.{name}").BACKEND)
+
+
+def checkup_of(name: str) -> Checkup:
+    return cast(Checkup, importlib.import_module(f"{__name__}.{name}.checkup"))

@@ -1,128 +1,84 @@
-"""What the engine needs from a host, and the records that pass between the two."""
+"""What the engine asks of a backend, and the evidence that it gets back."""
 
-import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
-from advisor.core.records import Check, Json, Parent, Seat, Usage
-from advisor.system import process
+from advisor.core.records import Json, Seat, Usage
 from advisor.system.config import Settings
 
 
-class Call(NamedTuple):
-    """One child to start. `folder` is private to it; `empty` is where it starts."""
+@dataclass(frozen=True, kw_only=True)
+class Call:
+    """One message to a model, in a new thread or in the one that `resume` names."""
 
     seat: Seat
     settings: Settings
     instructions: str
     schema: Json
     prompt: str
-    resume: str | None
+    resume: str | None = None
+    # For research alone: the host's own web search is then the one tool on offer.
+    web_search: bool = False
+    # Private to this call, and removed after it.
     folder: Path
-    empty: Path
+    # Where a child process starts.
+    empty_folder: Path
+    # To be called several times a second while waiting. It raises when the call must end.
+    watch: Callable[[], None]
+    # Progress, for the caller to see.
+    say: Callable[[str], None]
+    # A line of the host's own log. It is shown, screened, under ADVISOR_DEBUG.
+    log: Callable[[str], None]
 
 
-class Launch(NamedTuple):
-    argv: list[str]
-    env: dict[str, str]
-    stdin: bytes
-
-
+@dataclass
 class Evidence:
-    """What a host's own records say of a thread, in the same terms for every host."""
+    """What a backend's own records say of a thread, in the same terms for every backend."""
 
-    def __init__(self, thread_id: str) -> None:
-        self.thread_id = thread_id
-        self.originator: str | None = None
-        self.host_version: str | None = None
-        self.provider: str | None = None
-        # One entry for each time that the host recorded the value.
-        self.models: list[str | None] = []
-        self.served_models: list[str | None] = []
-        self.efforts: list[str | None] = []
-        self.sandboxes: list[str | None] = []
-        self.tools_offered = 0
-        self.tool_calls = 0
-        self.host_context: set[str] = set()
-        self.foreign_context: set[str] = set()
-        self.prompts: list[str] = []
-        self.earlier_cost_usd = 0.0
-        # Of the last turn only.
-        self.answer = ""
-        self.usage = Usage()
-        self.cost_usd: float | None = None
-
-
-class Model(NamedTuple):
-    name: str
-    efforts: list[str]
-    retired: bool = False
-    superseded_by: str | None = None
-
-
-class Rehearsal(NamedTuple):
-    """A throwaway home that points a host at the stand-in: files by path, and an environment."""
-
-    files: dict[str, str]
-    env: dict[str, str]
-    settings: str
-    answer_channel: str | None = None
+    thread_id: str
+    originator: str | None = None
+    host_version: str | None = None
+    provider: str | None = None
+    # One entry for each time that the value was recorded.
+    models: list[str | None] = field(default_factory=list)
+    served_models: list[str | None] = field(default_factory=list)
+    efforts: list[str | None] = field(default_factory=list)
+    sandboxes: list[str | None] = field(default_factory=list)
+    # In a call with `web_search`, these two leave that one tool out.
+    tools_offered: int = 0
+    tool_calls: int = 0
+    host_context: set[str] = field(default_factory=set)
+    foreign_context: set[str] = field(default_factory=set)
+    prompts: list[str] = field(default_factory=list)
+    earlier_cost_usd: float = 0.0
+    # The rest is of the last turn only.
+    answer: str = ""
+    usage: Usage = field(default_factory=Usage)
+    cost_usd: float | None = None
+    searches: list[str] = field(default_factory=list)
+    urls_seen: set[str] = field(default_factory=set)
 
 
 class Backend(Protocol):
-    title: str
+    # What the envelope reports, and what the evidence must show.
     transport: str
     sandbox: str
     originators: tuple[str, ...]
 
-    def program(self) -> str:
-        """The host's program, or `host_not_found`."""
+    def send(self, call: Call) -> Evidence:
+        """Have the model answer, with no tool on offer. A failure is raised under its own code."""
 
-    def variables(self) -> list[str]:
-        """The environment variables that it needs to find its home, sign in and connect."""
+    def recall(self, thread_id: str, sessions: Path | None = None) -> Evidence:
+        """The evidence that remains of a finished thread."""
+
+    def is_model(self, seat: Seat, seen: str) -> bool:
+        """Whether a name in the evidence stands for the seat's model."""
 
     def seat_problem(self, seat: Seat) -> str | None:
-        """Why this host cannot take the seat, if it cannot."""
-
-    def launch(self, call: Call, watch: process.Watch) -> Launch:
-        """The command for a child that holds no tool."""
-
-    def observe(self, done: process.Finished) -> Evidence:
-        """Read the events and the transcript together, or raise the host's failure."""
-
-    def transcripts(self, thread_id: str, sessions: Path | None) -> list[Path]:
-        """Every transcript that this host has of the thread."""
-
-    def recorded(self, thread_id: str, records: Iterable[Json]) -> Evidence:
-        """The transcript's part of the evidence."""
-
-    def is_model(self, requested: str, seen: str) -> bool: ...
-
-    def parent(self, thread_id: str, transcript: Path) -> Parent:
-        """Identify a root from a transcript that may be huge, and still growing."""
-
-    def caller(self, meta: Json, client: str) -> tuple[Parent, Path | None] | None:
-        """The parent and workspace of an MCP call, if this host made it."""
-
-    def sign_in(self, settings: Settings) -> Check:
-        """How the host would sign in. Spends nothing."""
-
-    def catalog(self, refresh: bool) -> list[Model]: ...
-
-    def rehearsal(self, home: Path, url: str, marker: str) -> Rehearsal:
-        """With a marker, every place that the host takes context from is planted with it."""
-
-
-def child_environment(call: Call, base: Mapping[str, str] = os.environ) -> dict[str, str]:
-    """In or below a git work tree, a host would run its filters and report its remote."""
-    env = {k: v for k, v in base.items() if not k.startswith("GIT_") and k != "OLDPWD"}
-    return env | {
-        "GIT_CEILING_DIRECTORIES": str(call.empty.parent),
-        "PWD": str(call.empty),
-        process.CHILD_VARIABLE: "1",
-    }
+        """Why this backend cannot take the seat, if it cannot."""
 
 
 def is_snapshot(requested: str, seen: str) -> bool:

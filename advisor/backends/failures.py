@@ -51,11 +51,3 @@ def host_failed(host: str, said: str) -> AdvisorError:
     if re.search(r"(?i)context.(?:window|length)|prompt is too long", said):
         hint = "This is more than the model can hold. Send less."
     return AdvisorError("host_failed", f"{host} failed: {said or 'it ended without a word.'}", hint)
-
-
-def no_parent(thread_id: str, problem: str) -> AdvisorError:
-    return AdvisorError(
-        "parent_unavailable",
-        f"The parent thread {thread_id} cannot be identified: {problem}.",
-        "Use the plugin's `consult` tool, or pass the host's sessions folder as --sessions-dir.",
-    )

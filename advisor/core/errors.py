@@ -19,6 +19,7 @@ Code = Literal[
     "sandboxed",
     "not_signed_in",
     "model_unavailable",
+    "model_refused",
     "rate_limited",
     "host_failed",
     "runtime_unverified",

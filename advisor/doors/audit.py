@@ -5,12 +5,12 @@ from pathlib import Path
 
 import click
 
-from advisor.backends import traces
+from advisor import backends, hosts
 from advisor.core.errors import AdvisorError
-from advisor.core.records import Seat
+from advisor.core.records import HOSTS, Seat
 from advisor.doors import options, output
 from advisor.engine import envelope, inspection
-from advisor.workflows import parent
+from advisor.hosts import traces
 
 
 @click.command("inspect-agent-runtime.sh", context_settings=options.HELP)
@@ -34,8 +34,9 @@ def command(
     """
     if not traces.is_thread_id(thread_id):
         raise AdvisorError("usage", "That is not a thread id.", "Use runtime.thread_id.")
-    backend, found = parent.transcripts(thread_id, sessions_dir)
-    evidence = backend.recorded(thread_id, traces.transcript(found))
+    known = [host for host in HOSTS if hosts.get(host).transcripts(thread_id, sessions_dir)]
+    backend = backends.get((known or HOSTS)[0])
+    evidence = backend.recall(thread_id, sessions_dir)
     seat = Seat("", "", expected_model, expected_effort.lower())
     inspection.inspect(evidence, inspection.Expected(seat, [expected_parent]), backend)
     runtime = inspection.runtime(evidence, backend, expected_parent)

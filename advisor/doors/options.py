@@ -11,9 +11,9 @@ from advisor.core import text
 from advisor.core.errors import AdvisorError, as_advisor_error, cancelled
 from advisor.core.records import TIERS
 from advisor.exhibits.workspace import Workspace
+from advisor.roots import parents as parent
 from advisor.system import config, inputs
 from advisor.system.config import Settings
-from advisor.workflows import parent
 from advisor.workflows.request import Request, here
 
 F = TypeVar("F", bound=Callable[..., Any])

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import NoReturn
 
 from advisor.core.errors import AdvisorError, as_advisor_error
+from advisor.roots import parents as parent
 from advisor.system import config
-from advisor.workflows import parent
 
 
 class _Parser(argparse.ArgumentParser):

@@ -97,8 +97,7 @@ def attempt_outcome(error: AdvisorError) -> shapes.AttemptOutcome:
 def add_attempt(envelope: shapes.Envelope, attempt: shapes.Attempt) -> None:
     envelope["attempts"].append({**attempt, "number": len(envelope["attempts"]) + 1})
     if used := attempt["usage"]:
-        pairs = zip(Usage(**envelope["usage"]["totals"]), Usage(**used), strict=True)
-        envelope["usage"]["totals"] = tokens(Usage(*map(sum, pairs)))
+        envelope["usage"]["totals"] = tokens(Usage(**envelope["usage"]["totals"]) + Usage(**used))
 
 
 def add_cost(envelope: shapes.Envelope, cost: float | None) -> None:
@@ -131,7 +130,7 @@ def selection(seat: Seat) -> shapes.Selection:
 
 
 def tokens(usage: Usage) -> shapes.Tokens:
-    return cast("shapes.Tokens", usage._asdict())
+    return cast("shapes.Tokens", dict(vars(usage)))
 
 
 def exit_status(envelope: shapes.Envelope) -> int:

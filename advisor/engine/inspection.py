@@ -40,7 +40,7 @@ def inspect(evidence: Evidence, expected: Expected, backend: Backend) -> None:
     if seat.provider not in (None, evidence.provider):
         raise _unverified("provenance", f"the provider was {evidence.provider}")
     for model in (*evidence.models, *evidence.served_models):
-        if not model or not backend.is_model(seat.model, model):
+        if not model or not backend.is_model(seat, model):
             raise _unverified("wrong_model", f"the model was {model}, not {seat.model}")
     if wrong := _other_than(seat.effort, evidence.efforts):
         raise _unverified("wrong_effort", f"the effort was {wrong}, not {seat.effort}")

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import os
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from advisor import backends
-from advisor.backends import failures
-from advisor.backends.contract import Call, Evidence, Launch
+from advisor.backends.contract import Call, Evidence
 from advisor.core import text
 from advisor.core.errors import AdvisorError, as_advisor_error
 from advisor.core.records import HOST_LOG, Json
@@ -18,7 +17,7 @@ from advisor.engine import envelope, inspection, ledger, strict, validation
 from advisor.engine.job import Job, timed_out
 from advisor.engine.plan import Plan
 from advisor.kinds.kind import Kind, Rejection
-from advisor.system import paths, process, signals, threads
+from advisor.system import paths, signals
 
 if TYPE_CHECKING:
     from advisor.engine.shapes import Attempt, Envelope
@@ -63,38 +62,35 @@ class Thread:
         """Launch a child, prove what ran, and only then look at the answer."""
         plan, adapted = self.plan, strict.adapt(kind.schema)
         folder = paths.private_folder(self._job.lease.folder / plan.id)
-        request = (plan.seat, plan.settings, kind.instructions, adapted.schema, prompt, self.id)
-        call = Call(*request, folder, self._job.empty_folder())
+        call = Call(
+            seat=plan.seat,
+            settings=plan.settings,
+            instructions=kind.instructions,
+            schema=adapted.schema,
+            prompt=prompt,
+            resume=self.id,
+            folder=folder,
+            empty_folder=self._job.empty_folder(),
+            watch=self._watch,
+            say=self.say,
+            log=self._log,
+        )
         with self._recorded() as attempt:
-            launch = self._backend.launch(call, self._watch)
             self.say(f"asking {plan.seat.model} at {plan.seat.effort} effort")
-            judge = threads.Task(lambda: validation.validator(kind.schema))
-            evidence = self._backend.observe(self._run(launch, call, judge.start))
+            evidence = self._backend.send(call)
             attempt["usage"] = envelope.tokens(evidence.usage)
             envelope.add_cost(self.report, evidence.cost_usd)
             self._prove(evidence, prompt)
-            validator = judge.result()
+            validator = validation.validator(kind.schema)
             # A caller's pattern can backtrack for ever.
             with signals.watching(self._watch):
                 answer = validation.validate(evidence.answer, kind, adapted, validator)
         self.id, self.prompts = evidence.thread_id, evidence.prompts
         return answer
 
-    def _run(self, launch: Launch, call: Call, meanwhile: Callable[[], object]) -> process.Finished:
-        argv, env, stdin = launch
-        try:
-            done = process.run(
-                argv, env=env, stdin=stdin, cwd=call.empty, watch=self._watch, started=meanwhile
-            )
-        except OSError as error:
-            raise failures.host_failed(self._backend.title, str(error.strerror)) from None
+    def _log(self, line: str) -> None:
         if os.environ.get("ADVISOR_DEBUG") == "1":
-            for line in done.stderr.splitlines()[-40:]:
-                self._job.progress(HOST_LOG, envelope.safe(line))
-        if done.overflowed:
-            said = f"it printed more than {process.OUTPUT_LIMIT:,} bytes."
-            raise failures.host_failed(self._backend.title, said)
-        return done
+            self._job.progress(HOST_LOG, envelope.safe(line))
 
     def _prove(self, evidence: Evidence, prompt: str) -> None:
         expected = inspection.Expected(self.plan.seat, self._other_threads, self.id, prompt)

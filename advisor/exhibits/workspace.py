@@ -4,6 +4,7 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -41,7 +42,7 @@ class Workspace(NamedTuple):
             main = Path(named)
             copies = [root / d.relative_to(main) for d in settings.deny if d.is_relative_to(main)]
             copies += [root] * _within(main, settings.deny)
-            settings = settings._replace(deny=(*settings.deny, *copies))
+            settings = replace(settings, deny=(*settings.deny, *copies))
         return cls(root, folder, settings)
 
     @property
@@ -54,7 +55,7 @@ class Workspace(NamedTuple):
 
     def admit_text_from(self, path: Path) -> None:
         """The caller's own words need not come from an allowed folder, only not a denied one."""
-        if problem := denial(path, self.settings._replace(allow=None)):
+        if problem := denial(path, replace(self.settings, allow=None)):
             raise denied(path, problem, self.settings)
 
     def require(self) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from advisor.core.records import SEVERITIES, Json, at_least
+from advisor.core.records import SEVERITIES, Json, Severity, at_least
 from advisor.core.text import one_line
 from advisor.exhibits.exhibit import Exhibit
 from advisor.exhibits.quotes import Sent
@@ -50,7 +50,7 @@ def conclude(summary: str, findings: list[Json], needs: list[Json], missing: lis
     }
 
 
-def severe(advice: Json, threshold: str, verified: bool = True) -> list[Json]:
+def severe(advice: Json, threshold: Severity, verified: bool = True) -> list[Json]:
     return [
         finding
         for finding in advice["findings"]

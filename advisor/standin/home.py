@@ -4,11 +4,11 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from advisor import backends
+from advisor import backends, hosts
 from advisor.system import programs
 
 
-def furnish(home: Path, url: str, hosts: Sequence[str], marker: str = "") -> dict[str, str]:
+def furnish(home: Path, url: str, names: Sequence[str], marker: str = "") -> dict[str, str]:
     """Write the hosts' settings, and return their environment. The first host is the advisor."""
     env = {
         "HOME": str(home),
@@ -19,11 +19,10 @@ def furnish(home: Path, url: str, hosts: Sequence[str], marker: str = "") -> dic
         "NO_PROXY": "127.0.0.1",
     }
     files: dict[str, str] = {}
-    for name in reversed(hosts):
-        backend = backends.get(name)
-        rehearsal = backend.rehearsal(home, url, marker)
+    for name in reversed(names):
+        rehearsal = backends.checkup_of(name).rehearsal(home, url, marker)
         files |= rehearsal.files | {"advisor/advisor.toml": rehearsal.settings}
-        env |= rehearsal.env | {programs.variable(name): backend.program()}
+        env |= rehearsal.env | {programs.variable(name): hosts.get(name).program()}
     (home / "project").mkdir(parents=True, exist_ok=True)
     for name, content in files.items():
         (home / name).parent.mkdir(parents=True, exist_ok=True)

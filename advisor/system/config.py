@@ -9,12 +9,13 @@ import os
 import re
 import tomllib
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Literal
 
 from advisor.core import text
 from advisor.core.errors import AdvisorError, nearest
-from advisor.core.records import BACKENDS, EFFORTS, SEVERITIES, TIERS, Json, Seat, Source
+from advisor.core.records import BACKENDS, EFFORTS, SEVERITIES, TIERS, Json, Seat, Severity, Source
 from advisor.system import paths
 
 SIZE_LIMIT = 64 << 10
@@ -26,8 +27,9 @@ ROLES = {
 }
 
 
-class Settings(NamedTuple):
-    """The fields after `inherited` are the keys of the optional tables, with their defaults."""
+@dataclass(frozen=True)
+class Settings:
+    """The fields after `inherited` come from the optional tables, and show their defaults."""
 
     path: Path
     revision: str
@@ -39,11 +41,14 @@ class Settings(NamedTuple):
     daily_tokens: int | None = None
     allow: tuple[Path, ...] | None = None
     deny: tuple[Path, ...] = ()
-    keep_text: bool = False
+    # None keeps questions and answers for 14 days, True until cleared, False until taken.
+    keep_text: bool | None = None
     continuity: bool = False
-    seat: str = "standard"
-    block_on: str = "high"
+    gate_seat: str = "standard"
+    block_on: Severity = "high"
     daily_reviews: int = 50
+    share_record: Literal["same-vendor", "always", "never"] = "same-vendor"
+    research_seat: str | None = None
     auth: str = "subscription"
     max_budget_usd: float | None = None
 
@@ -108,7 +113,8 @@ def parse(data: bytes, path: Path) -> Settings:
             seats[name] = _seat(name, table, "preset", revision)
         options: Json = {}
         for name, rules in _TABLES.items():
-            options |= _table(document.get(name, {}), name, rules)
+            for key, value in _table(document.get(name, {}), name, rules).items():
+                options[_FIELDS.get(f"{name}.{key}", key)] = value
         inherited = tuple(name for name in TIERS if name not in tiers)
         settings = Settings(path, revision, _with_tiers(seats, path), inherited, **options)
         _agree(settings)
@@ -196,6 +202,7 @@ _SEAT = {
     "effort": _one_of(EFFORTS),
     "backend": _one_of(BACKENDS),
     "provider": _NAME,
+    "context_tokens": _whole(),
 }
 _TABLES: dict[str, dict[str, Rule]] = {
     "limits": {
@@ -207,12 +214,20 @@ _TABLES: dict[str, dict[str, Rule]] = {
     "projects": {"allow": _folders, "deny": _folders},
     "history": {"keep_text": _FLAG, "continuity": _FLAG},
     "gate": {"seat": _NAME, "block_on": _one_of(SEVERITIES), "daily_reviews": _whole()},
+    "record": {"share": _one_of(("same-vendor", "always", "never"))},
+    "research": {"seat": _NAME},
     "claude": {
         "auth": _one_of(("subscription", "any")),
         "max_budget_usd": _must_be(
             "a number above 0", lambda v: type(v) in (int, float) and 0 < v < 1e9
         ),
     },
+}
+# Where a key alone would not say what it is.
+_FIELDS = {
+    "gate.seat": "gate_seat",
+    "research.seat": "research_seat",
+    "record.share": "share_record",
 }
 
 
@@ -230,7 +245,7 @@ def _table(table: Any, name: str, rules: Mapping[str, Rule] | None = None) -> Js
 
 def _seat(name: str, table: Any, source: Source, revision: str) -> Seat:
     where = name if name in TIERS else f"presets.{name}"
-    values = {"backend": BACKENDS[0]} | _table(table, where, _SEAT)
+    values: Json = {"backend": BACKENDS[0]} | _table(table, where, _SEAT)
     for key in ("model", "effort"):
         if key not in values:
             raise _Bad(f"`{where}.{key}` is missing", "A seat needs both a model and an effort.")
@@ -249,12 +264,14 @@ def _with_tiers(seats: dict[str, Seat], path: Path) -> dict[str, Seat]:
 
 
 def _agree(settings: Settings) -> None:
-    if settings.continuity and not settings.keep_text:
-        raise _Bad("`history.continuity` needs `history.keep_text`", "Set both, or neither.")
-    if settings.seat not in settings.seats:
+    if settings.continuity and settings.keep_text is False:
         raise _Bad(
-            f"`gate.seat` cannot be {settings.seat!r}", nearest(settings.seat, settings.seats)
+            "`history.continuity` needs the text that `history.keep_text = false` deletes",
+            "Remove one of them, or both.",
         )
+    for key, name in (("gate.seat", settings.gate_seat), ("research.seat", settings.research_seat)):
+        if name is not None and name not in settings.seats:
+            raise _Bad(f"`{key}` cannot be {name!r}", nearest(name, settings.seats))
 
 
 def _bounded(data: bytes, path: Path) -> bytes:

@@ -3,6 +3,7 @@
 import json
 import os
 import time
+from dataclasses import asdict, astuple
 from pathlib import Path
 from sqlite3 import Connection, Row
 from typing import NamedTuple
@@ -46,7 +47,7 @@ def add(db: Connection, entry: Entry) -> None:
         (
             *(entry.id, entry.job, entry.started),
             *(os.fsencode(entry.workspace), os.fsencode(entry.folder)),
-            *(entry.kind, entry.seat.name, json.dumps(entry.seat._asdict()), entry.fingerprint),
+            *(entry.kind, entry.seat.name, json.dumps(asdict(entry.seat)), entry.fingerprint),
         ),
     )
 
@@ -59,7 +60,13 @@ def end(db: Connection, identifier: str, ending: Ending, counted: bool = True) -
         " WHERE id=? AND outcome IS NULL",
         (
             *(ending.outcome, ending.error, ending.thread_id, json.dumps(ending.state)),
-            *(ending.duration_ms, ending.retries, *ending.usage, ending.cost_usd, identifier),
+            *(
+                ending.duration_ms,
+                ending.retries,
+                *astuple(ending.usage),
+                ending.cost_usd,
+                identifier,
+            ),
         ),
     )
     if ended.rowcount and counted:
@@ -190,7 +197,7 @@ def _entry(row: Row) -> Entry:
             *(row["outcome"], row["error"], row["thread_id"], json.loads(row["state"])),
             duration_ms=row["duration_ms"],
             retries=row["retries"],
-            usage=Usage(*(row[name] for name in Usage._fields)),
+            usage=Usage(*(row[name] for name in asdict(Usage()))),
             cost_usd=row["cost_usd"],
         )
     return Entry(

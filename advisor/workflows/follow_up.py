@@ -1,7 +1,6 @@
 """Go on in an earlier consultation's thread, seat and workspace."""
 
 from advisor import backends
-from advisor.backends import traces
 from advisor.core.errors import AdvisorError
 from advisor.core.records import Seat
 from advisor.engine import inspection
@@ -76,8 +75,7 @@ def _check_thread(seat: Seat, thread_id: str) -> None:
     """Proof covers a whole thread, so after one bad turn another would be paid for in vain."""
     backend = backends.get(seat.backend)
     try:
-        records = traces.transcript(backend.transcripts(thread_id, None))
-        inspection.inspect(backend.recorded(thread_id, records), inspection.Expected(seat), backend)
+        inspection.inspect(backend.recall(thread_id), inspection.Expected(seat), backend)
     except AdvisorError as error:
         # A compressed transcript, or one that ends in a cancelled turn, is mended by resuming it.
         if error.detail != "evidence_missing":

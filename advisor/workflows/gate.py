@@ -29,7 +29,7 @@ def judge(
     workspace = Workspace.around(folder, settings)
     if not (is_workspace(workspace.root) and workspace.in_git):
         return None
-    request = Request(workspace, settings.named(settings.seat), Parent("hook", session))
+    request = Request(workspace, settings.named(settings.gate_seat), Parent("hook", session))
     try:
         plan = review.plan(request, claim=_bounded(closing), name=GATE, claimed=False)
     except AdvisorError as error:

@@ -66,6 +66,6 @@ def _row(entry: store.Entry) -> Json:
         "error": ending.error,
         "duration_ms": ending.duration_ms,
         "retries": ending.retries,
-        "usage": ending.usage._asdict(),
+        "usage": vars(ending.usage),
         "cost_usd": ending.cost_usd,
     }

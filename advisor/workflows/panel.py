@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from advisor.core.errors import AdvisorError, nearest
@@ -47,7 +48,7 @@ def plan(
     whole = request._replace(seat=pairs[0][0]).plan(
         "panel", Group(members, _combine), asked, exhibits
     )
-    several = whole.seat._replace(name="(several)")
+    several = replace(whole.seat, name="(several)")
     return whole._replace(seat=several) if len(chosen) > 1 else whole
 
 

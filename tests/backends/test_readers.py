@@ -8,15 +8,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from advisor import backends
-from advisor.backends import traces
 from advisor.backends.claude import evidence as claude
 from advisor.backends.codex import evidence as codex
 from advisor.core.errors import AdvisorError
-from advisor.core.records import BACKENDS, Seat
+from advisor.core.records import HOSTS, Seat
 from advisor.engine import inspection
+from advisor.hosts import traces
 from advisor.system.process import Finished
 
 THREAD = "01a2d668-a0cf-7d23-8ae8-fcc799eabb72"
+READERS = {"codex": codex, "claude": claude}
 KEYS = """type payload item message content role id model effort sandbox_policy info event delta
 total_token_usage input_tokens internal_chat_message_metadata_passthrough content_item_kinds text
 attachment context params output_config shape tools subtype content_block usage error name plugins
@@ -42,22 +43,22 @@ META = {"type": "session_meta", "payload": {"id": THREAD}}
 END = {"type": "event_msg", "payload": {"type": "task_complete"}}
 
 
-@pytest.mark.parametrize("name", BACKENDS)
+@pytest.mark.parametrize("name", HOSTS)
 @given(RECORDS)
 def test_a_jumbled_transcript_never_passes(name, records):
     backend = backends.get(name)
     expected = inspection.Expected(Seat("s", name, "m", "high"))
     with pytest.raises(AdvisorError) as raised:
-        inspection.inspect(backend.recorded(THREAD, [META, *records, END]), expected, backend)
+        inspection.inspect(READERS[name].recorded(THREAD, [META, *records, END]), expected, backend)
     assert raised.value.code == "runtime_unverified"
 
 
-@pytest.mark.parametrize("name", BACKENDS)
+@pytest.mark.parametrize("name", HOSTS)
 @given(RECORDS, st.binary(max_size=8), st.sampled_from([0, 1, -9]))
 def test_a_jumbled_event_stream_is_a_named_error(name, records, junk, status):
     output = "".join(json.dumps(record) + "\n" for record in records).encode() + junk
     with pytest.raises(AdvisorError) as raised:
-        backends.get(name).observe(Finished(status, output, ""))
+        READERS[name].observe(Finished(status, output, ""))
     assert raised.value.code != "internal"
 
 
@@ -72,7 +73,7 @@ def test_events_only_ever_add_to_the_doubts(records):
         with suppress(AdvisorError):
             add(evidence)
         assert evidence.tool_calls >= 1
-        assert min(evidence.usage) >= 0
+        assert min(vars(evidence.usage).values()) >= 0
 
 
 @pytest.mark.parametrize("kind", ["web_search_call", "tool_of_the_future", "x_output", None])
@@ -127,7 +128,7 @@ def test_only_a_uuid_is_a_thread_id(value):
     ],
 )
 def test_which_served_names_are_the_requested_model(name, requested, seen, same):
-    assert backends.get(name).is_model(requested, seen) is same
+    assert backends.get(name).is_model(Seat("s", name, requested, "high"), seen) is same
 
 
 def test_codex_events_must_name_one_thread_and_end():

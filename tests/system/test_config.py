@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from advisor.core.errors import AdvisorError
+from advisor.setup import models
 from advisor.system import config
-from advisor.workflows import models
 from tests.world import ROOT
 
 FILE = Path("/owner/advisor.toml")
@@ -45,7 +45,7 @@ def test_a_file_saved_on_windows_reads_the_same_and_inherits_the_other_tier():
         ("[limits]\nparallel = true", "limits.parallel", "whole number"),
         ('[projects]\ndeny = ["work"]', "projects.deny", "absolute"),
         ('[projects]\ndeny = ["/clients/*"]', "projects.deny", "Name the folder"),
-        ("[history]\ncontinuity = true", "keep_text", "both"),
+        ("[history]\ncontinuity = true\nkeep_text = false", "keep_text", "both"),
         ('[gate]\nseat = "cheap"', "gate.seat", "standard"),
         ("#" * 70_000, "65,536", "Shorten"),
     ],

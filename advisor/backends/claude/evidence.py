@@ -6,12 +6,13 @@ The raw answer and the offered tools are in the events; the effort is only in th
 from collections.abc import Iterable
 from typing import Any
 
-from advisor.backends import failures, traces
-from advisor.backends.claude import host, sessions
+from advisor.backends import failures
+from advisor.backends.claude import host
 from advisor.backends.claude.stream import ANSWER_CHANNEL, Stream, is_tool_call
 from advisor.backends.contract import Evidence
 from advisor.core.errors import AdvisorError, no_evidence
 from advisor.core.records import Json, Usage
+from advisor.hosts import claude, traces
 from advisor.system.process import Finished
 
 SANDBOX = "no-tools"
@@ -33,7 +34,7 @@ def observe(done: Finished) -> Evidence:
         raise failure(stream, done.stderr)
     if not stream.result or not traces.is_thread_id(thread := str(stream.init.get("session_id"))):
         raise no_evidence("the events do not name a thread and its end")
-    evidence = recorded(thread, traces.transcript(sessions.transcripts(thread, None)))
+    evidence = recorded(thread, traces.transcript(claude.transcripts(thread, None)))
     add_events(evidence, stream)
     return evidence
 

@@ -1,13 +1,13 @@
-"""The Claude Code program on this machine: where it is, and what it may be told."""
+"""How Claude Code signs in, and which of its variables a child is given."""
 
 import os
 import re
-from pathlib import Path
 
-from advisor.backends import traces
 from advisor.core.errors import AdvisorError
 from advisor.core.records import Check
-from advisor.system import process, programs
+from advisor.hosts import traces
+from advisor.hosts.claude import home, program
+from advisor.system import process
 from advisor.system.config import Settings
 
 SIGN_IN_HINT = (
@@ -30,19 +30,6 @@ _CONNECTION = (
     *("CLAUDE_CODE_SKIP_VERTEX_AUTH", "CLAUDE_CODE_SKIP_FOUNDRY_AUTH"),
     "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC",
 )
-
-
-def program() -> str:
-    return programs.find(
-        "claude",
-        "claude_agent_sdk",
-        "_bundled/claude",
-        "Install Claude Code (npm install -g @anthropic-ai/claude-code)",
-    )
-
-
-def home() -> Path:
-    return Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude").absolute()
 
 
 def variables() -> list[str]:

@@ -3,9 +3,10 @@
 import json
 
 from advisor.backends import failures
+from advisor.backends.child import Launch, child_environment
 from advisor.backends.claude import host
-from advisor.backends.contract import Call, Launch, child_environment
-from advisor.system import process
+from advisor.backends.contract import Call
+from advisor.hosts import claude
 
 _LOCKDOWN = (
     *("-p", "--safe-mode", "--restricted", "--strict-mcp-config", "--tools", ""),
@@ -21,9 +22,9 @@ _ENVIRONMENT = {
 }
 
 
-def launch(call: Call, watch: process.Watch) -> Launch:
-    argv = [host.program(), *_LOCKDOWN, "--model", call.seat.model]
-    failures.refuse_sandbox(host.home())
+def launch(call: Call) -> Launch:
+    argv = [claude.program(), *_LOCKDOWN, "--model", call.seat.model]
+    failures.refuse_sandbox(claude.home())
     argv += ["--system-prompt", call.instructions]
     argv += ["--json-schema", json.dumps(call.schema, separators=(",", ":"))]
     if call.seat.effort != "none":

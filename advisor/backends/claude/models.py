@@ -2,7 +2,8 @@
 
 import re
 
-from advisor.backends.contract import Model, is_snapshot
+from advisor.backends.checkup import Model
+from advisor.backends.contract import is_snapshot
 from advisor.core.records import Seat
 
 _FAMILIES = ("fable", "opus", "sonnet", "haiku")

@@ -3,8 +3,8 @@
 import json
 from pathlib import Path
 
+from advisor.backends.checkup import Rehearsal
 from advisor.backends.claude.stream import ANSWER_CHANNEL
-from advisor.backends.contract import Rehearsal
 from advisor.core.records import TIERS
 
 

@@ -4,8 +4,8 @@ import json
 from collections.abc import Iterable
 from typing import Any
 
-from advisor.backends import traces
 from advisor.core.records import Json
+from advisor.hosts import traces
 
 ANSWER_CHANNEL = "StructuredOutput"
 _HARMLESS_BLOCKS = ("text", "thinking", "redacted_thinking")

@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping
 
-from advisor.backends import failures, traces
+from advisor.backends import failures
+from advisor.backends.checkup import Model
 from advisor.backends.codex import host
-from advisor.backends.contract import Model
 from advisor.core.records import Json
+from advisor.hosts import codex, traces
 from advisor.system import process
 
 _NO_TOOLS: Json = {
@@ -21,7 +22,7 @@ _NO_TOOLS: Json = {
 def entries(
     watch: process.Watch, env: Mapping[str, str] | None = None, refresh: bool = False
 ) -> list[Json]:
-    argv = [host.program(), "debug", "models", *([] if refresh else ["--bundled"])]
+    argv = [codex.program(), "debug", "models", *([] if refresh else ["--bundled"])]
     done = process.run(argv, env=env, watch=watch)
     if done.status:
         raise host.failure(host.last_words(done.stderr))

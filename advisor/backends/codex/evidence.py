@@ -7,11 +7,11 @@ reply from another model only in the events.
 import re
 from collections.abc import Iterable
 
-from advisor.backends import traces
-from advisor.backends.codex import host, sessions
+from advisor.backends.codex import host
 from advisor.backends.contract import Evidence
 from advisor.core.errors import AdvisorError, no_evidence
 from advisor.core.records import Json, Usage
+from advisor.hosts import codex, traces
 from advisor.system.process import Finished
 
 _HARMLESS_EVENTS = ("agent_message", "reasoning", "error")
@@ -33,7 +33,7 @@ def observe(done: Finished) -> Evidence:
     started = [e.get("thread_id") for e in events if e.get("type") == "thread.started"]
     if len(started) != 1 or not traces.is_thread_id(thread_id := str(started[0])):
         raise no_evidence("the events do not name one thread")
-    evidence = recorded(thread_id, traces.transcript(sessions.fresh_transcripts(thread_id)))
+    evidence = recorded(thread_id, traces.transcript(codex.fresh_transcripts(thread_id)))
     add_events(evidence, events)
     return evidence
 
@@ -67,7 +67,7 @@ def recorded(thread_id: str, records: Iterable[Json]) -> Evidence:
     if not turn_ended:
         raise no_evidence("the transcript stops before the end of the turn")
     # A resumed thread's figures are cumulative.
-    evidence.usage = Usage(*(max(0, now - then) for now, then in zip(total, before, strict=True)))
+    evidence.usage = total.since(before)
     return evidence
 
 

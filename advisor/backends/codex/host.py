@@ -1,36 +1,19 @@
-"""The Codex program on this machine: where it is, its settings and how it signs in."""
+"""How Codex signs in, and what its failures mean."""
 
 import os
 import re
 import shlex
-import tomllib
 from pathlib import Path
 
-from advisor.backends import failures, traces
+from advisor.backends import failures
 from advisor.core.errors import AdvisorError, sandboxed
 from advisor.core.records import Check, Json, Seat
-from advisor.system import process, programs
+from advisor.hosts import traces
+from advisor.hosts.codex import home, program, user_config
+from advisor.system import process
 from advisor.system.config import Settings
 
 _KEYS = ("CODEX_API_KEY", "CODEX_ACCESS_TOKEN")
-
-
-def program() -> str:
-    return programs.find(
-        "codex", "codex_cli_bin", "bin/codex", "Install Codex (npm install -g @openai/codex)"
-    )
-
-
-def home() -> Path:
-    return Path(os.environ.get("CODEX_HOME") or Path.home() / ".codex").absolute()
-
-
-def user_config() -> Json:
-    """Empty if it cannot be read: Codex itself then says what is wrong with it."""
-    try:
-        return tomllib.loads((home() / "config.toml").read_text("utf-8-sig"))
-    except (OSError, ValueError):
-        return {}
 
 
 def variables() -> list[str]:

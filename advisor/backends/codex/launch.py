@@ -2,12 +2,15 @@
 
 import json
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 
-from advisor.backends import failures, traces
+from advisor.backends import failures
+from advisor.backends.child import Launch, child_environment
 from advisor.backends.codex import catalog, host, skills
-from advisor.backends.contract import Call, Launch, child_environment
+from advisor.backends.contract import Call
 from advisor.core.records import Json
-from advisor.system import process, threads
+from advisor.hosts import codex, traces
+from advisor.system import process
 
 _FEATURES = (
     *("plugins", "apps", "hooks", "shell_tool", "unified_exec", "shell_snapshot", "multi_agent"),
@@ -41,19 +44,18 @@ _LOCKDOWN: Json = {
 _INHERITED = ("CODEX_THREAD_ID", "CODEX_SESSION_ID", "CODEX_INTERNAL_ORIGINATOR_OVERRIDE")
 
 
-def launch(call: Call, watch: process.Watch) -> Launch:
-    program = host.program()
-    failures.refuse_sandbox(host.home())
+def launch(call: Call) -> Launch:
+    program = codex.program()
+    failures.refuse_sandbox(codex.home())
     env = {k: v for k, v in child_environment(call).items() if k not in _INHERITED}
     if env.get("CODEX_HOME"):
-        env["CODEX_HOME"] = str(host.home())
-    user = host.user_config()
-    host.require_login(user, call.seat, watch)
-    bundled = threads.Task(lambda: catalog.entries(watch, env)).start()
-    try:
-        servers = _servers(program, traces.table(user, "mcp_servers"), call, env, watch)
-    finally:
-        models = catalog.without_tools(bundled.result(), call.seat.model)
+        env["CODEX_HOME"] = str(codex.home())
+    user = codex.user_config()
+    host.require_login(user, call.seat, call.watch)
+    with ThreadPoolExecutor(1) as pool:
+        bundled = pool.submit(catalog.entries, call.watch, env)
+        servers = _servers(program, traces.table(user, "mcp_servers"), call, env, call.watch)
+    models = catalog.without_tools(bundled.result(), call.seat.model)
     files = {
         # Codex sends this file twice, so the instructions go in `developer_instructions`.
         "role.md": "You are an independent advisor.",
@@ -87,7 +89,7 @@ def _servers(
     """
     keys = _overrides({"features.plugins": False, **_without(known)})
     done = process.run(
-        [program, "mcp", "list", "--json", *keys], cwd=call.empty, env=env, watch=watch
+        [program, "mcp", "list", "--json", *keys], cwd=call.empty_folder, env=env, watch=watch
     )
     if done.status:
         raise host.failure(host.last_words(done.stderr))

@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from advisor.backends.contract import Rehearsal
+from advisor.backends.checkup import Rehearsal
 
 
 def rehearsal(home: Path, url: str, marker: str) -> Rehearsal:

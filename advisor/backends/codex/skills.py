@@ -8,8 +8,8 @@ import os
 import re
 from pathlib import Path
 
-from advisor.backends.codex import host
 from advisor.core.records import Json
+from advisor.hosts import codex
 
 # The list is one argument, and Linux caps an argument at 128 KiB.
 _ROOM = 60_000
@@ -32,7 +32,7 @@ def to_disable(prompt: str) -> list[Json]:
 def _installed() -> set[str]:
     """For a prompt with thousands of names: every skill in the folders that Codex searches."""
     found, seen = set(), set()
-    for root in (host.home() / "skills", Path.home() / ".agents/skills", "/etc/codex/skills"):
+    for root in (codex.home() / "skills", Path.home() / ".agents/skills", "/etc/codex/skills"):
         for folder, below, files in os.walk(root, followlinks=True):
             if (real := os.path.realpath(folder)) in seen:
                 below.clear()

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from advisor.core.errors import AdvisorError
-from advisor.core.records import SEVERITIES
+from advisor.core.records import SEVERITIES, Severity
 from advisor.doors import options
 from advisor.doors.cli import base, running
 from advisor.doors.options import F
@@ -98,7 +98,7 @@ def review(
     focus: str,
     claim: str,
     sarif: str | None,
-    fail_on: str | None,
+    fail_on: Severity | None,
     **given: Any,
 ) -> None:
     """Review files and folders or, without any, the uncommitted change.

@@ -1,11 +1,12 @@
 """The commands that check an installation."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import NoReturn
 
 import click
 
-from advisor.core.records import BACKENDS, Check, Json
+from advisor.core.records import HOSTS, Check, Json
 from advisor.doors import output
 from advisor.doors.cli import base
 
@@ -22,15 +23,13 @@ def doctor(live: bool, as_json: bool) -> None:
     Example:
       advisor doctor --json
     """
-    from advisor.workflows import doctor as workflow
+    from advisor.setup import doctor as workflow
 
     report(workflow.examine(live), as_json)
 
 
 @click.command()
-@click.option(
-    "--agent", type=click.Choice([*BACKENDS, "both"]), default=BACKENDS[0], show_default=True
-)
+@click.option("--agent", type=click.Choice([*HOSTS, "both"]), default=HOSTS[0], show_default=True)
 @base.as_json
 def selftest(agent: str, as_json: bool) -> None:
     """Run a real host against a loopback stand-in. It needs no account, and spends nothing.
@@ -39,12 +38,12 @@ def selftest(agent: str, as_json: bool) -> None:
     Example:
       advisor selftest --agent claude
     """
-    from advisor.workflows import selftest as workflow
+    from advisor.setup import selftest as workflow
 
     checks, receipts = [], {}
-    for host in BACKENDS if agent == "both" else [agent]:
+    for host in HOSTS if agent == "both" else [agent]:
         receipts[host], found = workflow.run(host)
-        checks += [check._replace(name=f"{host}.{check.name}") for check in found]
+        checks += [replace(check, name=f"{host}.{check.name}") for check in found]
         if receipts[host] and not as_json:
             click.secho(
                 f"A canned receipt from the stand-in, through {host}. It is not advice.", bold=True
@@ -63,6 +62,6 @@ def report(checks: Iterable[Check], as_json: bool, more: Json | None = None) -> 
             terminal.check(check)
     healthy = all(check.status != "fail" for check in seen)
     if as_json:
-        found = {"ok": healthy, "checks": [check._asdict() for check in seen]}
+        found = {"ok": healthy, "checks": [vars(check) for check in seen]}
         output.finish(found | (more or {}), int(not healthy))
     raise SystemExit(int(not healthy))

@@ -10,8 +10,8 @@ from advisor.core.records import BACKENDS, EFFORTS, Json
 from advisor.core.text import one_line
 from advisor.doors import output
 from advisor.doors.cli import base, health, running
+from advisor.setup import models as workflow
 from advisor.system import config, config_edit
-from advisor.workflows import models as workflow
 
 effort_choice = click.Choice(EFFORTS, case_sensitive=False)
 backend = click.option(
@@ -51,7 +51,7 @@ def doctor(as_json: bool) -> None:
     Example:
       advisor-models doctor
     """
-    from advisor.workflows.doctor import guarded
+    from advisor.setup.doctor import guarded
 
     settings = config.load()
     if not as_json:

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from advisor.core.errors import AdvisorError, as_advisor_error
-from advisor.core.records import BACKENDS
+from advisor.core.records import HOSTS
 from advisor.core.text import one_line
 from advisor.doors.cli import base
 from advisor.engine import envelope
@@ -15,7 +15,7 @@ from advisor.exhibits.workspace import is_workspace, root_of
 
 agent = click.option(
     "--agent",
-    type=click.Choice([*BACKENDS, "both"]),
+    type=click.Choice([*HOSTS, "both"]),
     required=True,
     help="The host whose agent is the root.",
 )
@@ -69,7 +69,7 @@ def uninstall(agent: str, gate: bool) -> None:
     Example:
       advisor uninstall --agent claude
     """
-    from advisor.workflows import install as workflow
+    from advisor.setup import install as workflow
 
     if gate:
         _install(agent, False, False, update=True)
@@ -115,7 +115,7 @@ def mcp(patience: float) -> None:
 
 
 def _install(agent: str, gate: bool | None, instructions: bool, update: bool) -> None:
-    from advisor.workflows import install as workflow
+    from advisor.setup import install as workflow
 
     project = root_of(Path(os.getcwd())) if instructions else None
     if project and not is_workspace(project):
@@ -126,7 +126,7 @@ def _install(agent: str, gate: bool | None, instructions: bool, update: bool) ->
 def _each(agent: str, act: Callable[[str], Iterator[str]]) -> None:
     """A failure in one host does not stop the other."""
     failed = False
-    for host in BACKENDS if agent == "both" else [agent]:
+    for host in HOSTS if agent == "both" else [agent]:
         try:
             for done in act(host):
                 click.echo(f"{host}: {one_line(done)}")

@@ -7,15 +7,15 @@ import threading
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from advisor import backends
 from advisor.core.errors import AdvisorError, as_advisor_error, cancelled
-from advisor.core.records import BACKENDS, Json, Parent, Progress
+from advisor.core.records import Json, Progress
 from advisor.doors.mcp import tools
 from advisor.engine import consult, envelope, job
 from advisor.exhibits.workspace import Workspace, is_workspace, root_of
+from advisor.roots import parents as parent
 from advisor.system import config
 from advisor.system.config import Settings
-from advisor.workflows import background, history, parent, results
+from advisor.workflows import background, history, results
 from advisor.workflows.request import Request
 
 if TYPE_CHECKING:
@@ -30,8 +30,8 @@ class Call:
     def __init__(
         self, meta: Json, client: str, progress: Progress, closed: threading.Event
     ) -> None:
-        known = (backends.get(name).caller(meta, client) for name in BACKENDS)
-        self.parent, self._named = next(filter(None, known), (Parent("mcp", None), None))
+        origin = parent.origin(meta, client)
+        self.parent, self._named = origin.parent, origin.workspace
         self.progress = progress
         self.closed = closed
         self.withdrawn = threading.Event()

@@ -3,9 +3,10 @@
 import json
 from pathlib import Path
 
-from advisor.backends import failures, traces
+from advisor.backends import failures
 from advisor.core.records import Json
-from advisor.workflows.install.registrar import MARKETPLACE, PLUGIN_ID, plugin_command
+from advisor.hosts import traces
+from advisor.setup.install.registrar import MARKETPLACE, PLUGIN_ID, plugin_command
 
 INSTRUCTIONS_FILE = "CLAUDE.md"
 GATE_NOTE = ""

@@ -9,12 +9,12 @@ from pathlib import Path
 
 from advisor import __version__
 from advisor.core.records import Json
+from advisor.setup.install.registrar import MANIFEST
 from advisor.system import config, paths
-from advisor.workflows.gate import HOOK_TIMEOUT
-from advisor.workflows.install.registrar import MANIFEST
 
 # Above any deadline that the owner can set later, so that changing one needs no new install.
 TOOL_TIMEOUT = config.LONGEST_DEADLINE + 300
+HOOK_TIMEOUT = 600
 _HOOKS = "hooks/hooks.json"
 _COPIED = (
     *("references/operations.md", "references/triggers.md", "scripts/run-advisor.sh"),

@@ -8,12 +8,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import cast
 
-from advisor import backends
+from advisor import backends, hosts
 from advisor.core.errors import AdvisorError
-from advisor.core.records import BACKENDS, TIERS
+from advisor.core.records import HOSTS, TIERS
+from advisor.setup.install import instructions, payload
+from advisor.setup.install.registrar import Registrar
 from advisor.system import config, config_edit, leases, paths, programs
-from advisor.workflows.install import instructions, payload
-from advisor.workflows.install.registrar import Registrar
 
 
 def registrar(host: str) -> Registrar:
@@ -21,17 +21,17 @@ def registrar(host: str) -> Registrar:
 
 
 def present() -> list[str]:
-    return [host for host in BACKENDS if _program(host)]
+    return [host for host in HOSTS if _program(host)]
 
 
 def install(host: str, gate: bool | None, project: Path | None, update: bool) -> Iterator[str]:
     """Yields what was done. With `gate` None the hook stays as it was."""
     into, folder = registrar(host), payload.folder(host)
-    backends.get(host).program()
-    with leases.exclusive(paths.private_folder(paths.home())):
+    hosts.get(host).program()
+    with leases.exclusive(paths.private_folder(paths.private_folder(paths.home()) / "plugin")):
         source = into.source()
         if update and not source:
-            message = f"The plugin is not installed in {backends.get(host).title}."
+            message = f"The plugin is not installed in {hosts.get(host).TITLE}."
             raise AdvisorError("not_found", message, f"Run `advisor install --agent {host}`.")
         if update and not into.is_enabled():
             # The host's own commands would switch it back on.
@@ -44,7 +44,7 @@ def install(host: str, gate: bool | None, project: Path | None, update: bool) ->
         payload.stage(folder, into.manifests, gate)
         into.register(folder)
         for name in present():
-            programs.remember(name, backends.get(name).program())
+            programs.remember(name, hosts.get(name).program())
     yield f"{'updated' if source else 'installed'} the plugin; start a new session to use it"
     if gate:
         yield f"the completion gate is on. {into.GATE_NOTE}".strip()
@@ -75,15 +75,15 @@ def _seat_if_alone(host: str, into: Registrar) -> Iterator[str]:
     if program := _program(usual):
         # A clone fetches Codex for itself. That is not the owner having it.
         fetched = Path(program).is_relative_to(sys.prefix)
-        if not fetched or backends.get(usual).sign_in(shipped).status == "ok":
+        if not fetched or backends.checkup_of(usual).sign_in(shipped).status == "ok":
             return
     config_edit.set_seats({tier: {"backend": host, **seat} for tier, seat in into.SEATS.items()})
-    title = backends.get(usual).title
+    title = hosts.get(usual).TITLE
     yield f"there is no {title} here, so {config.owner_file()} now seats both tiers on {host}"
 
 
 def _program(host: str) -> str | None:
     try:
-        return backends.get(host).program()
+        return hosts.get(host).program()
     except AdvisorError:
         return None

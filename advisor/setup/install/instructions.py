@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from advisor.core.errors import AdvisorError
+from advisor.setup.install.registrar import MANIFEST
 from advisor.system import paths
-from advisor.workflows.install.registrar import MANIFEST
 
 _BEGIN, _END = b"<!-- codex-advisor:begin -->", b"<!-- codex-advisor:end -->"
 _BLOCK = re.compile(rb"(\r?\n)?" + _BEGIN + rb".*?" + _END + rb"(?:\r?\n)?", re.DOTALL)

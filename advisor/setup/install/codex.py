@@ -3,11 +3,11 @@
 from pathlib import Path
 
 from advisor import backends
-from advisor.backends import traces
-from advisor.backends.codex import host
-from advisor.core.records import BACKENDS, Json
+from advisor.core.records import HOSTS, Json
+from advisor.hosts import codex as host
+from advisor.hosts import traces
+from advisor.setup.install.registrar import MARKETPLACE, PLUGIN_ID, plugin_command
 from advisor.system import programs
-from advisor.workflows.install.registrar import MARKETPLACE, PLUGIN_ID, plugin_command
 
 INSTRUCTIONS_FILE = "AGENTS.md"
 GATE_NOTE = "Codex skips the hook in silence until you trust it with /hooks."
@@ -25,8 +25,8 @@ _SYSTEM = (
 def manifests(about: Json, server: Json, timeout: int) -> dict[str, Json]:
     # Codex gives a server only the variables that are named. Their values are never written down.
     names = {*_PROXIES, *map(str.lower, _PROXIES), *_SYSTEM}
-    for name in BACKENDS:
-        names |= {programs.variable(name), *backends.get(name).variables()}
+    for name in HOSTS:
+        names |= {programs.variable(name), *backends.checkup_of(name).variables()}
     entry = {"name": about["name"], "source": {"source": "local", "path": "./"}}
     settings = server | {"env_vars": sorted(names), "tool_timeout_sec": timeout}
     return {

@@ -3,8 +3,9 @@
 import difflib
 import hashlib
 from collections.abc import Iterator
+from dataclasses import replace
 
-from advisor import backends
+from advisor import backends, hosts
 from advisor.core.errors import AdvisorError
 from advisor.core.records import BACKENDS, TIERS, Check, Json, Seat
 from advisor.engine.plan import Plan
@@ -50,7 +51,7 @@ def set_seat(name: str, changes: dict[str, str | None]) -> None:
 
 
 def catalog(host: str, refresh: bool) -> list[Json]:
-    return [model._asdict() for model in backends.get(host).catalog(refresh)]
+    return [vars(model) for model in backends.checkup_of(host).catalog(refresh)]
 
 
 def probe(settings: Settings, seat: Seat) -> Plan:
@@ -65,14 +66,19 @@ def hosts_in_use(settings: Settings) -> list[str]:
 
 def checks(host: str, settings: Settings) -> Iterator[Check]:
     """Whether the host is found, would sign in, and knows its seats. Spends nothing."""
-    backend = backends.get(host)
-    yield Check("program", "ok", backend.program())
-    yield backend.sign_in(settings)
-    known = backend.catalog(False)
+    backend, checkup = backends.get(host), backends.checkup_of(host)
+    yield Check("program", "ok", hosts.get(host).program())
+    yield checkup.sign_in(settings)
+    known = checkup.catalog(False)
     for seat in (seat for seat in settings.seats.values() if seat.backend == host):
         name, fix = f"seat.{seat.name}", f"Pick from `advisor-models list --backend {host}`."
         model = next(
-            (m for m in known if m.name == seat.model or backend.is_model(m.name, seat.model)), None
+            (
+                m
+                for m in known
+                if m.name == seat.model or backend.is_model(replace(seat, model=m.name), seat.model)
+            ),
+            None,
         )
         if problem := backend.seat_problem(seat):
             yield Check(name, "fail", problem, fix)

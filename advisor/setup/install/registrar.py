@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Protocol
 
-from advisor import backends
+from advisor import hosts
 from advisor.core.errors import AdvisorError
 from advisor.core.records import Json
 from advisor.system import manifest, process
@@ -35,9 +35,9 @@ PLUGIN_ID = f"{MANIFEST['name']}@{MARKETPLACE}"
 
 def plugin_command(host: str, *arguments: str, absent: str | None = None) -> bytes:
     """Run `HOST plugin ...`. A failure that says `absent` means there was nothing to remove."""
-    backend, shown = backends.get(host), " ".join([host, "plugin", *arguments])
+    backend, shown = hosts.get(host), " ".join([host, "plugin", *arguments])
     done = process.run([backend.program(), "plugin", *arguments], watch=process.within(120, shown))
     if done.status and not (absent and absent in done.stderr):
         said = done.stderr.strip() or done.stdout.decode(errors="replace")
-        raise AdvisorError("host_failed", f"`{shown}` failed: {said}", f"Update {backend.title}.")
+        raise AdvisorError("host_failed", f"`{shown}` failed: {said}", f"Update {backend.TITLE}.")
     return bytes(done.stdout)

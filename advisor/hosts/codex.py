@@ -1,0 +1,59 @@
+"""Codex on this machine: its program, its settings and its transcripts."""
+
+import os
+import time
+import tomllib
+from pathlib import Path
+
+from advisor.core.records import Json
+from advisor.system import programs
+
+TITLE = "Codex"
+
+
+def program() -> str:
+    return programs.find(
+        "codex", "codex_cli_bin", "bin/codex", "Install Codex (npm install -g @openai/codex)"
+    )
+
+
+def home() -> Path:
+    return Path(os.environ.get("CODEX_HOME") or Path.home() / ".codex").absolute()
+
+
+def user_config() -> Json:
+    """Empty if it cannot be read: Codex itself then says what is wrong with it."""
+    try:
+        return tomllib.loads((home() / "config.toml").read_text("utf-8-sig"))
+    except (OSError, ValueError):
+        return {}
+
+
+def transcripts(thread_id: str, sessions: Path | None = None) -> list[Path]:
+    sessions = sessions or home() / "sessions"
+    return _search(list({sessions, sessions.parent / "archived_sessions"}), thread_id)
+
+
+def fresh_transcripts(thread_id: str) -> list[Path]:
+    """Try the day that a UUIDv7 gives, and its neighbours, since folders are in local time."""
+    born = int(thread_id.replace("-", "")[:12], 16) / 1000
+    days = [time.strftime("%Y/%m/%d", time.gmtime(born + n * 86400)) for n in (-1, 0, 1)]
+    near = _search([home() / "sessions" / day for day in days], thread_id)
+    return near or transcripts(thread_id)
+
+
+def _search(folders: list[Path], thread_id: str) -> list[Path]:
+    """A walk that looks only at names, since there may be tens of thousands of threads."""
+    found, ending, waiting = [], f"-{thread_id}.jsonl", [str(folder) for folder in folders]
+    while waiting:
+        folder = waiting.pop()
+        try:
+            names = os.listdir(folder)
+        except OSError:
+            continue
+        for name in names:
+            if name.endswith(ending):
+                found.append(Path(folder, name))
+            elif "." not in name and not os.path.islink(below := f"{folder}/{name}"):
+                waiting.append(below)
+    return [path for path in found if path.is_file()]

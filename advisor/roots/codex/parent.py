@@ -1,0 +1,48 @@
+"""Identify the Codex thread that asks, without reading all of its transcript."""
+
+import os
+from pathlib import Path
+
+from advisor.core.records import Json, Parent
+from advisor.hosts import traces
+from advisor.roots.contract import Origin, no_parent
+
+THREAD_VARIABLE = "CODEX_THREAD_ID"
+_TAIL = 8 << 20
+_STEP = 128 << 10
+
+
+def identify(thread_id: str, transcript: Path) -> Parent:
+    with transcript.open("rb") as stream:
+        first = traces.record(stream.readline(_TAIL)) or {}
+        sandbox = _latest_sandbox(stream.fileno())
+    if first.get("type") != "session_meta":
+        raise no_parent(thread_id, "its transcript is malformed")
+    if traces.table(first, "payload").get("id") != thread_id:
+        raise no_parent(thread_id, "its transcript names another thread")
+    return Parent("codex", thread_id, sandbox, transcript=str(transcript))
+
+
+def origin(meta: Json, client: str) -> Origin | None:
+    if not (thread_id := traces.string(meta.get("threadId"))):
+        return None
+    turn = traces.table(meta, "x-codex-turn-metadata")
+    sandbox = traces.string(turn.get("sandbox_mode")) or "unknown"
+    workspace = next(iter(traces.table(turn, "workspaces")), None)
+    return Origin(Parent("codex", thread_id, sandbox), Path(workspace) if workspace else None)
+
+
+def _latest_sandbox(descriptor: int) -> str:
+    """Read backwards, in growing steps. The last line may be half written."""
+    size = os.fstat(descriptor).st_size
+    for reach in (_STEP, _STEP * 8, _TAIL):
+        tail = os.pread(descriptor, reach, max(0, size - reach))
+        end = len(tail)
+        while (hit := tail.rfind(b'"turn_context"', 0, end)) >= 0:
+            end = tail.rfind(b"\n", 0, hit) + 1
+            stop = tail.find(b"\n", hit)
+            turn = traces.record(tail[end : stop if stop >= 0 else None]) or {}
+            if turn.get("type") == "turn_context":
+                policy = traces.table(turn, "payload", "sandbox_policy")
+                return traces.string(policy.get("type")) or "unknown"
+    return "unknown"

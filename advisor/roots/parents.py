@@ -1,0 +1,69 @@
+"""Identify the thread that asks, and tell it what it may ask for.
+
+The preflight runs with nothing installed, so this needs only the standard library.
+"""
+
+import os
+from pathlib import Path
+
+from advisor import hosts
+from advisor.core.errors import AdvisorError
+from advisor.core.records import TIERS, Json, Parent, Seat
+from advisor.hosts import traces
+from advisor.roots import ROOTS
+from advisor.roots.contract import Origin, no_parent
+from advisor.system.config import Settings
+
+
+def declared(thread_id: str | None = None, sessions: Path | None = None) -> Parent | None:
+    """The parent that the flag or the environment names. None means a person at a terminal."""
+    if thread_id is not None:
+        return _identify(thread_id, sessions, candidates=list(ROOTS))
+    for host, root in ROOTS.items():
+        if named := os.environ.get(root.THREAD_VARIABLE):
+            return _identify(named, sessions, candidates=[host])
+    return None
+
+
+def origin(meta: Json, client: str) -> Origin:
+    """Where an MCP call comes from."""
+    for root in ROOTS.values():
+        if found := root.origin(meta, client):
+            return found
+    return Origin(Parent("mcp", None))
+
+
+def _identify(thread_id: str, sessions: Path | None, candidates: list[str]) -> Parent:
+    if not traces.is_thread_id(thread_id):
+        raise no_parent(repr(thread_id[:60]), "that is not a thread id")
+    for host in candidates:
+        found = hosts.get(host).transcripts(thread_id, sessions)
+        if len(found) > 1:
+            raise no_parent(thread_id, f"it has {len(found)} transcripts")
+        if found:
+            try:
+                return ROOTS[host].identify(thread_id, found[0])
+            except OSError as error:
+                raise no_parent(thread_id, f"its transcript: {error.strerror}") from None
+    raise no_parent(thread_id, "it has no transcripts")
+
+
+def available(parent: Parent, settings: Settings) -> Json:
+    return {
+        "status": "available",
+        "host": parent.host,
+        "thread_id": parent.thread_id,
+        "sandbox_policy_type": parent.sandbox,
+        "tiers": {name: _pair(settings.seats[name]) for name in TIERS},
+        "presets": {name: _pair(settings.seats[name]) for name in settings.presets},
+    }
+
+
+def unavailable(error: AdvisorError) -> Json:
+    reason = "config_invalid" if error.code == "config_invalid" else "parent_runtime_unavailable"
+    message = f"{error.message} {error.hint}"
+    return {"status": "unavailable", "reason_type": reason, "message": message}
+
+
+def _pair(seat: Seat) -> Json:
+    return {"model": seat.model, "effort": seat.effort}

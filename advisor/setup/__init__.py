@@ -1,0 +1,1 @@
+"""Setting the product up and checking it: install, doctor, selftest and models."""
