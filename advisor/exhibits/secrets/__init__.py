@@ -113,10 +113,10 @@ def excerpt(text: str, longest: int) -> str:
 def screen_caller_text(text: str, what: str) -> tuple[str, int]:
     """Refuse a certain secret. Otherwise, the masked text and how many values were masked."""
     masked, hits = mask(text)
-    if certain := [hit for hit in hits if hit.certain]:
+    if sure := [hit for hit in hits if hit.certain]:
         raise AdvisorError(
             "secret_detected",
-            f"{what} holds a secret on line {certain[0].line}: {certain[0].kind}. Nothing was sent.",
+            f"{what} holds a secret on line {sure[0].line}: {sure[0].kind}. Nothing was sent.",
             "Take it out or describe it in words, then send again.",
         )
     return masked, len(hits)
