@@ -4,10 +4,13 @@ import hashlib
 import json
 import re
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from typing import Any, Literal, NamedTuple
 
 from advisor.core import text
 from advisor.exhibits import secrets
+
+Role = Literal["subject", "context", "rules", "claim", "record"]
 
 # Why something is left out. The gaps leave reviewable text unseen; the rest are by rule.
 TOO_LARGE = "too large"
@@ -29,6 +32,9 @@ DENIED = "denied by [projects]"
 _UNNAMED = (IGNORED, DENIED)
 
 GAP_LINE = "..."
+_LEGEND = "Exhibits follow. Each line starts with its number; + is added, - is removed.\n"
+# The delimiters, the role and the punctuation around an exhibit take no more than this.
+_FRAME_BYTES = 60
 
 
 class Line(NamedTuple):
@@ -39,22 +45,29 @@ class Line(NamedTuple):
     text: str
 
 
-class Exhibit(NamedTuple):
-    """`exposed` are the secrets in a file, or on a change's added lines, for a review to report."""
-
+@dataclass(frozen=True)
+class Exhibit:
+    # The path, with the range of lines if only a range was asked for.
     source: str
     path: str
     note: str = ""
     body: str = ""
     masked: int = 0
+    # The certain secrets in a file, or on a change's added lines, for a review to report.
     exposed: tuple[secrets.Hit, ...] = ()
+    # Why it is listed and not sent.
     omitted: str | None = None
+    role: Role = "context"
+    # The name that a renamed file had.
+    old_path: str | None = None
+
+    def _replace(self, **changes: Any) -> "Exhibit":
+        return replace(self, **changes)
 
     def render(self) -> str:
-        # The tag is a hash of the content, so the content cannot hold it.
-        tag = self.sha256[:12]
+        tag = tag_of(self.sha256)
         note = f" ({self.note})" if self.note else ""
-        return f"<<<EXHIBIT {tag} {quoted(self.path)}{note}\n{self.body}>>>END {tag}\n"
+        return f"<<<EXHIBIT {tag} {self.role} {quoted(self.path)}{note}\n{self.body}>>>END {tag}\n"
 
     @property
     def sha256(self) -> str:
@@ -65,39 +78,69 @@ class Exhibit(NamedTuple):
         """At least the bytes that it adds to a request."""
         if self.omitted in _UNNAMED:
             return 0
-        return text.size(self.body) + len(quoted(self.path)) + len(self.note) + 60
+        return text.size(self.body) + len(quoted(self.path)) + len(self.note) + _FRAME_BYTES
+
+    def lines(self) -> list[Line]:
+        return [line for line in lines_of(self.body) if line]
+
+    def changed_lines(self) -> list[Line]:
+        return [line for line in self.lines() if line.mark]
 
 
 def omit(path: str, reason: str) -> Exhibit:
-    return Exhibit(path, path, omitted=reason)
+    return Exhibit(source=path, path=path, omitted=reason)
 
 
 def from_text(
-    path: str, content: str, span: tuple[int, int] | None = None, mark: str = "", note: str = ""
+    path: str,
+    content: str,
+    span: tuple[int, int] | None = None,
+    *,
+    role: Role = "context",
+    mark: str = "",
+    note: str = "",
 ) -> Exhibit:
     """The whole text is screened before a range is cut from it: a range may start inside a key."""
     masked, hits = secrets.mask(content, path)
     first, last = span or (1, len(content))
     last = min(last, line_count(content))
-    lines = masked.split("\n", last)[first - 1 : last]
-    body = numbered(Line(number, mark, line) for number, line in enumerate(lines, first))
-    inside = tuple(hit for hit in hits if hit.line <= last and first <= hit.last)
-    source = f"{path}:{first}-{last}" if span else path
-    exposed = tuple(hit for hit in inside if hit.certain)
-    return Exhibit(source, path, note, body, len(inside), exposed)
+    rows = masked.split("\n", last)[first - 1 : last]
+    inside = [hit for hit in hits if hit.line <= last and first <= hit.last]
+    return Exhibit(
+        source=f"{path}:{first}-{last}" if span else path,
+        path=path,
+        note=note,
+        body=numbered(Line(number, mark, row) for number, row in enumerate(rows, first)),
+        masked=len(inside),
+        exposed=tuple(hit for hit in inside if hit.certain),
+        role=role,
+    )
 
 
 def line_count(content: str) -> int:
     """Only a line feed ends a line, as for git and editors."""
-    return content.count("\n") + (not content.endswith("\n") and bool(content))
+    breaks = content.count("\n")
+    return breaks + 1 if content and not content.endswith("\n") else breaks
 
 
 def numbered(lines: Iterable[Line | None]) -> str:
     """None stands for lines that are skipped."""
-    return "".join(
-        f"{line.number}{line.mark}|{line.text.removesuffix(chr(13))}\n" if line else GAP_LINE + "\n"
-        for line in lines
-    )
+    return "".join(_row(line) + "\n" for line in lines)
+
+
+def _row(line: Line | None) -> str:
+    if line is None:
+        return GAP_LINE
+    return f"{line.number}{line.mark}|" + line.text.removesuffix("\r")
+
+
+def lines_of(body: str) -> Iterator[Line | None]:
+    """The reverse of `numbered`."""
+    for row in body.split("\n")[:-1]:
+        head, _, content = row.partition("|")
+        number = head.rstrip("+-")
+        mark = head.removeprefix(number)
+        yield Line(int(number), mark, content) if number.isdecimal() else None
 
 
 def render(exhibits: Iterable[Exhibit]) -> str:
@@ -110,28 +153,25 @@ def render(exhibits: Iterable[Exhibit]) -> str:
             left_out.append(f"Not sent: {quoted(exhibit.path)} ({exhibit.omitted})\n")
     if not sent and not left_out:
         return ""
-    legend = "Exhibits follow. Each line starts with its number; + is added, - is removed.\n"
-    return "".join(["\n\n", legend, *sent, *left_out])
+    return "".join(["\n\n", _LEGEND, *sent, *left_out])
+
+
+def tag_of(sha256: str) -> str:
+    """The delimiters hold a hash of the body, so the body cannot hold its own delimiter."""
+    return sha256[:12]
 
 
 def parse(prompt: str) -> Iterator[tuple[str, str]]:
     """The path and body of each exhibit in a prompt that was sent."""
     for piece in prompt.split("\n<<<EXHIBIT ")[1:]:
         header, _, rest = piece.partition("\n")
-        if match := re.match(r'(\w{12}) ("(?:[^"\\]|\\.)*+")', header):
+        if match := re.match(r'(\w{12}) \w+ ("(?:[^"\\]|\\.)*+")', header):
             body = rest.partition(f">>>END {match[1]}")[0]
             if hashlib.sha256(body.encode(errors="replace")).hexdigest().startswith(match[1]):
                 try:
                     yield json.loads(match[2]), body
                 except ValueError:
                     continue
-
-
-def lines_of(body: str) -> Iterator[Line | None]:
-    for row in body.split("\n")[:-1]:
-        head, _, content = row.partition("|")
-        number = head.rstrip("+-")
-        yield Line(int(number), head[len(number) :], content) if number.isdecimal() else None
 
 
 def quoted(path: str) -> str:

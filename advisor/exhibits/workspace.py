@@ -1,7 +1,6 @@
 """The workspace, and the rules on what may leave it."""
 
 import os
-import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
@@ -11,16 +10,11 @@ from typing import NamedTuple
 
 from advisor.core.errors import AdvisorError
 from advisor.exhibits import exhibit
+from advisor.exhibits.private_names import is_private
 from advisor.system import git
 from advisor.system.config import Settings
 
-_PRIVATE = (
-    r"(?i)(?:^|/)(?:(?P<git>\.git)(?:/|$)|\.(?:ssh|gnupg|aws)/"
-    r"|#?\.env(?:rc|s)?(?![a-z0-9])(?![^/]*[._-](?:example|sample|template|dist)$)|(?:[^/]*\.env"
-    r"|id_(?:rsa|dsa|ecdsa|ed25519)(?:_sk)?|[^/]*\.(?:pem|key|p8|p12|pfx|ppk|jks|keystore|kdbx)"
-    r"|\.(?:netrc|npmrc|pypirc|pgpass|git-credentials|htpasswd)|\.?credentials\.json"
-    r"|\.codex/auth\.json)$)"
-)
+GIT_DATA = "git's own data"
 
 
 class Workspace(NamedTuple):
@@ -75,9 +69,9 @@ class Workspace(NamedTuple):
         limited = self.settings.deny or self.settings.allow is not None
         if limited and denial(self.root / name, self.settings):
             return exhibit.DENIED
-        if match := re.search(_PRIVATE, name):
-            return "git's own data" if match["git"] else exhibit.PRIVATE
-        return None
+        if ".git" in name.lower().split("/"):
+            return GIT_DATA
+        return exhibit.PRIVATE if is_private(name) else None
 
     def resolve(self, path: Path) -> str | None:
         """Where a path really leads, relative to the root; None if that is outside."""

@@ -5,6 +5,7 @@ The Stop hook imports this after every turn, so it stays light.
 
 import os
 from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple
 
 from advisor.core.errors import AdvisorError
 from advisor.system import process
@@ -21,6 +22,13 @@ _SETTINGS = {
     "diff.suppressBlankEmpty": "false",
     "submodule.recurse": "false",
 }
+
+
+class Blob(NamedTuple):
+    """`content` is None if it was too large to read."""
+
+    size: int
+    content: bytes | None
 
 
 def work_tree(folder: str) -> str | None:
@@ -88,6 +96,30 @@ class Repository:
             raise AdvisorError("input_too_large", "git listed too many files.", "Name less.")
         return os.fsdecode(bytes(done.stdout)).split("\0")[:-1]
 
+    def blobs(self, names: Iterable[str], limit: int) -> dict[str, Blob]:
+        """Those of these objects that are files. Only what is within `limit` bytes is read."""
+        asked = [name for name in names if "\n" not in name and not name.endswith("\r")]
+        if not asked:
+            return {}
+        listed = bytes(self.run("cat-file", "--batch-check", stdin=_lines(asked)).stdout)
+        sizes: dict[str, int] = {}
+        for name, row in zip(asked, listed.split(b"\n"), strict=False):
+            *_, kind, size = row.split(b" ")
+            if kind == b"blob" and size.isdigit():
+                sizes[name] = int(size)
+        found = {name: Blob(size, None) for name, size in sizes.items()}
+        wanted = [name for name, size in sizes.items() if size <= limit]
+        output = self.run("cat-file", "--batch", stdin=_lines(wanted)).stdout if wanted else b""
+        position = 0
+        for name in wanted:
+            # Each is a line of header, the content, and a line feed.
+            start = output.find(b"\n", position) + 1
+            position = start + sizes[name] + 1
+            if not start or position > len(output):
+                break
+            found[name] = Blob(sizes[name], bytes(output[start : position - 1]))
+        return found
+
     def ignored(self, names: Collection[str]) -> list[str]:
         """A tracked file is not ignored, but a look at the index is slow, so it comes second."""
         for flags in (["--no-index"], []):
@@ -121,3 +153,7 @@ class Repository:
         for number, (key, value) in enumerate(self._settings.items()):
             env |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": value}
         return env
+
+
+def _lines(names: Iterable[str]) -> bytes:
+    return os.fsencode("".join(f"{name}\n" for name in names))

@@ -223,13 +223,13 @@ def test_projects_rules_bind_folders_and_files(world):
 
 
 def test_a_file_that_was_untracked_and_ignored_is_not_sent_as_a_deletion(world):
-    world.commit({"secrets.yml": "PRIVATE\n", "forced.log": "tracked\n"})
-    world.git("rm", "-q", "--cached", "secrets.yml")
-    world.write(".gitignore", "secrets.yml\n*.log\n")
+    world.commit({"local.yml": "PRIVATE\n", "forced.log": "tracked\n"})
+    world.git("rm", "-q", "--cached", "local.yml")
+    world.write(".gitignore", "local.yml\n*.log\n")
     world.write("forced.log", "changed\n")
     prompt, listed = preview(world, "--diff", "worktree")
     assert "PRIVATE" not in prompt
-    assert (listed["secrets.yml"], listed["forced.log"]) == ("git-ignored", None)
+    assert (listed["local.yml"], listed["forced.log"]) == ("git-ignored", None)
 
 
 def test_what_git_keeps_encrypted_is_not_sent_as_plain_text(world):
