@@ -129,6 +129,7 @@ def trial_seat(given: Mapping[str, str | None]) -> Seat:
         values = _table(
             {key: value for key, value in given.items() if value is not None}, "", _SEAT
         )
+        _fits_backend(values, prefix="")
     except _Bad as bad:
         raise AdvisorError("usage", f"{bad.args[0]}.", bad.args[1]) from None
     return Seat("test", source="preset", **values)
@@ -192,17 +193,52 @@ def _folders(key: str, value: Any) -> tuple[Path, ...]:
     return tuple(Path(os.path.realpath(os.path.expanduser(folder))) for folder in value)
 
 
+def _unquoted(wanted: str, pattern: re.Pattern[str]) -> Rule:
+    """For where people paste a key by mistake, so that the message must not repeat the value."""
+
+    def rule(key: str, value: Any) -> str:
+        if isinstance(value, str) and pattern.fullmatch(value):
+            return value
+        raise _Bad(f"`{key}` is not valid", f"It must be {wanted}.")
+
+    return rule
+
+
+_ADDRESS = re.compile(
+    r"""
+    https?://
+    (?: [\w.-]+ | \[ [0-9a-f:.]+ \] )   # a host, with no name or password before it
+    (?: : \d{1,5} )?
+    (?: / [\w.~%:@+/-]* )?
+    (?: \?api-version= [\w.-]+ )?       # Azure's, and no other query, which could hold a key
+    """,
+    re.VERBOSE | re.ASCII | re.IGNORECASE,
+)
 _FLAG = _must_be("true or false", lambda v: isinstance(v, bool))
 _NAME = _must_be(
     "1 to 128 of A-Z a-z 0-9 . _ : / - [ ], starting with a letter or digit",
     lambda v: isinstance(v, str) and re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9._:/\[\]-]{0,127}", v),
 )
+_API_SEAT = {
+    "base_url": _unquoted(
+        'an address such as "http://localhost:11434/v1", with no password or key in it', _ADDRESS
+    ),
+    "key_env": _unquoted(
+        'the name of a variable, in capitals, such as "OPENROUTER_API_KEY", and not the key itself',
+        re.compile(r"[A-Z_][A-Z0-9_]{0,127}"),
+    ),
+    "served_as": _must_be(
+        "the model's name as the server reports it",
+        lambda v: isinstance(v, str) and v.isprintable() and 0 < len(v) <= 512,
+    ),
+}
 _SEAT = {
     "model": _NAME,
     "effort": _one_of(EFFORTS),
     "backend": _one_of(BACKENDS),
     "provider": _NAME,
     "context_tokens": _whole(),
+    **_API_SEAT,
 }
 _TABLES: dict[str, dict[str, Rule]] = {
     "limits": {
@@ -249,7 +285,24 @@ def _seat(name: str, table: Any, source: Source, revision: str) -> Seat:
     for key in ("model", "effort"):
         if key not in values:
             raise _Bad(f"`{where}.{key}` is missing", "A seat needs both a model and an effort.")
+    _fits_backend(values, prefix=f"{where}.")
     return Seat(name, source=source, revision=revision, **values)
+
+
+def _fits_backend(seat: Json, prefix: str) -> None:
+    """A host would pass over `base_url`, and send to its vendor what was meant for that server."""
+    if seat["backend"] == "api":
+        if "base_url" not in seat:
+            raise _Bad(
+                f"`{prefix}base_url` is missing",
+                'The api backend needs the server\'s address, such as "http://localhost:11434/v1".',
+            )
+        return
+    for key in _API_SEAT:
+        if key in seat:
+            raise _Bad(
+                f"`{prefix}{key}` is for the api backend only", 'Set backend = "api", or remove it.'
+            )
 
 
 def _with_tiers(seats: dict[str, Seat], path: Path) -> dict[str, Seat]:
