@@ -8,20 +8,20 @@ from advisor.standin.replies import Reply
 from tests.world import ADVICE
 
 STRAY = {"ANTHROPIC_API_KEY": "stray-key"}
-NO_LOGIN = {"CLAUDE_CODE_OAUTH_TOKEN": None}
 
 
 def test_a_stray_key_is_not_billed(claude):
     assert claude.wrapper(env=STRAY)["status"] == "completed"
     assert "stray-key" not in str(claude.heard[0].headers)
-    result = claude.wrapper(env=STRAY | NO_LOGIN)
+    (claude.home / ".claude/.credentials.json").unlink()
+    result = claude.wrapper(env=STRAY)
     assert (result.code, len(claude.heard)) == ("not_signed_in", 1)
     assert 'auth = "any"' in result["error"]["hint"]
 
 
 def test_the_owner_can_choose_to_bill_a_key(claude):
     claude.settings('[claude]\nauth = "any"')
-    assert claude.wrapper(env=STRAY | NO_LOGIN)["status"] == "completed"
+    assert claude.wrapper(env=STRAY)["status"] == "completed"
     assert claude.heard[0].headers["x-api-key"] == "stray-key"
 
 

@@ -148,7 +148,8 @@ def test_a_network_that_is_down_fails_long_before_the_deadline(either):
 
 def test_no_login_names_the_way_in_and_the_selftest(either):
     (either.home / ".codex/config.toml").write_text("")
-    result = either.wrapper(env={"CLAUDE_CODE_OAUTH_TOKEN": None})
+    (either.home / ".claude/.credentials.json").unlink()
+    result = either.wrapper()
     assert result.code == "not_signed_in"
     assert "login" in result["error"]["hint"]
     assert "selftest" in result["error"]["hint"]

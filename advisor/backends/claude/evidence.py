@@ -17,7 +17,7 @@ from advisor.system.process import Finished
 
 SANDBOX = "no-tools"
 _HOST_CONTEXT = ("environment", "model", "date", "date_change", "budget_usd", "userEmail")
-_BOOKKEEPING = ("prompt_snapshot", "structured_output", "max_turns_reached")
+_BOOKKEEPING = ("prompt_snapshot", "structured_output", "max_turns_reached", "credential_org")
 
 
 def observe(done: Finished) -> Evidence:
