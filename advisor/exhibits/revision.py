@@ -59,6 +59,16 @@ class Revision:
         names = self._repository.names("--literal-pathspecs", *command, "--", folder)
         return listing.judged(self.workspace, names)
 
+    def names(self) -> list[str]:
+        """Every path that git has here, whether or not it may be sent. Empty outside git."""
+        if not self._repository:
+            return []
+        if self.tip is None:
+            return self._repository.names("ls-files", "-zco", "--exclude-standard")
+        if self.tip == INDEX:
+            return self._repository.names("ls-files", "-z")
+        return self._repository.names("ls-tree", "-r", "-z", "--name-only", self.tip)
+
     def files_holding(self, literals: Sequence[str]) -> list[str]:
         """The files that may be sent and hold any of these."""
         if not self._repository:
