@@ -1,0 +1,141 @@
+"""Related code: what a reviewer would look up before judging a change.
+
+The changed lines give leads (names), a search finds where each stands, the places are ranked, and
+a parser confirms the best and says which lines belong to them. No index is kept.
+"""
+
+from collections.abc import Iterator, Sequence
+
+from advisor.exhibits.exhibit import Exhibit
+from advisor.exhibits.related import excerpts, languages, leads, mentions, ranking, search
+from advisor.exhibits.related.edits import Edit, edits_in
+from advisor.exhibits.related.excerpts import Excerpt
+from advisor.exhibits.related.mentions import Use
+from advisor.exhibits.related.nearness import Neighbourhood
+from advisor.exhibits.related.ranking import Trail
+from advisor.exhibits.related.search import Hit, Hits
+from advisor.exhibits.related.selection import Selection
+from advisor.exhibits.related.shelf import Shelf
+from advisor.exhibits.related.source import Source
+from advisor.exhibits.revision import Revision
+
+LEAST_BUDGET = 12_000
+# Screening and parsing take most of the time, so what is read is limited, in step with the budget.
+_BYTES_READ_FOR_EACH_SENT = 80
+_MOST_EDITS = 400
+_MOST_LEADS = 200
+_WEIGHTY, _SLIGHT = 0.3, 0.1
+_SHORT_FUNCTION, _LONG_FUNCTION = 50, 160
+_UNPARSED_DEFINITION = 20
+
+
+def budget_for(subjects: Sequence[Exhibit]) -> int:
+    return max(LEAST_BUDGET, sum(subject.weight for subject in subjects) // 2)
+
+
+def find(
+    revision: Revision, subjects: Sequence[Exhibit], budget: int, known: Sequence[Exhibit] = ()
+) -> list[Exhibit]:
+    """Context for the subjects, best first, in at most `budget` bytes.
+
+    No line of a subject is repeated, nor of the `known` exhibits, which are sent anyway.
+    """
+    shelf = Shelf(revision, budget * _BYTES_READ_FOR_EACH_SENT)
+    edits = [edit for edit in edits_in(subjects)[:_MOST_EDITS] if edit.weight >= _SLIGHT]
+    changed = _changed_files(shelf, subjects, edits)
+    edits = [edit for edit in edits if edit.path in changed]
+    trails = _trails(revision, edits, changed)
+    shelf.allow(budget * _BYTES_READ_FOR_EACH_SENT)
+    shelf.expect(ranking.likely_files(trails))
+
+    selection = Selection([*subjects, *known], mentions.LONGEST_LINE)
+    weighty = [edit for edit in edits if edit.weight >= _WEIGHTY]
+    for excerpt in _enclosures(weighty, changed, _SHORT_FUNCTION):
+        selection.add(excerpt, budget // 2)
+    _follow(trails, shelf, selection, budget * 9 // 10)
+    for longest in (_SHORT_FUNCTION, _LONG_FUNCTION):
+        for excerpt in _enclosures(weighty, changed, longest):
+            selection.add(excerpt, budget)
+    _follow(trails, shelf, selection, budget)
+    for excerpt in _enclosures(edits, changed, _SHORT_FUNCTION):
+        selection.add(excerpt, budget)
+    return selection.exhibits()
+
+
+def _changed_files(
+    shelf: Shelf, subjects: Sequence[Exhibit], edits: list[Edit]
+) -> dict[str, Source]:
+    """Each as it is after the change, the weightiest first."""
+    by_path = {subject.path: subject for subject in subjects}
+    paths = list(dict.fromkeys(edit.path for edit in edits))
+    shelf.expect(paths)
+    changed = {}
+    for path in paths:
+        source = shelf.get(path)
+        if source and _agrees(source, by_path[path]):
+            changed[path] = source
+        else:
+            # It is gone, or a patch has not been applied to it. Its names still lead somewhere.
+            shelf.withdraw(path)
+            changed[path] = Source(path, "")
+    return changed
+
+
+def _agrees(source: Source, subject: Exhibit) -> bool:
+    """A hunk and a whole file may be masked differently, so masked lines are not compared."""
+    pairs = [(x.text, source.line(x.number)) for x in subject.lines() if x.mark != "-"]
+    return bool(pairs) and all(
+        shown.removeprefix("\ufeff") == real or "[masked " in shown + real for shown, real in pairs
+    )
+
+
+def _trails(revision: Revision, edits: list[Edit], changed: dict[str, Source]) -> list[Trail]:
+    code = [edit for edit in edits if not languages.is_document(edit.path)]
+    every = (lead for edit in code for lead in leads.leads_of(edit, changed[edit.path]))
+    best = leads.merged(every)[:_MOST_LEADS]
+    if not best:
+        return []
+    hits = Hits()
+    names = search.pattern_for([lead.name for lead in best])
+    around = {}
+    for path, source in changed.items():
+        around[path] = Neighbourhood(source, [lead.name for lead in best if lead.path == path])
+        for number in source.lines_with(names):
+            hits.note(path, number, source.line(number), names)
+    search.search(revision, best, around, hits)
+    return [trail for lead in best for trail in ranking.trails_of(lead, hits, around)]
+
+
+def _enclosures(edits: list[Edit], changed: dict[str, Source], longest: int) -> Iterator[Excerpt]:
+    return (excerpts.around_change(changed[edit.path], edit.lines, longest) for edit in edits)
+
+
+def _follow(trails: list[Trail], shelf: Shelf, selection: Selection, limit: int) -> None:
+    misses = 0
+    for trail, hit in ranking.best_first(trails):
+        if not trail.seeks_definition and selection.shows(hit.path, hit.line):
+            continue
+        source = shelf.get(hit.path)
+        excerpt = _confirmed(trail, hit, source) if source else None
+        if excerpt is None:
+            continue
+        if selection.add(excerpt, limit):
+            trail.shown += 1
+        elif (misses := misses + 1) > 5:
+            return
+
+
+def _confirmed(trail: Trail, hit: Hit, source: Source) -> Excerpt | None:
+    """The search saw the file before it was screened, and knows neither comments nor strings."""
+    name, text = trail.lead.name, source.line(hit.line)
+    spans = [match.span() for match in search.pattern_for([name]).finditer(text)]
+    if not any(mentions.is_quoted(text, *s) or not source.is_prose(hit.line, s[0]) for s in spans):
+        return None
+    if hit.use is not Use.DEFINES or trail.lead.scope:
+        return excerpts.around_use(source, hit.line)
+    if not source.is_parsed:
+        return excerpts.from_line(source, hit.line, _UNPARSED_DEFINITION)
+    definition = source.definition_named(name, hit.line)
+    if trail.seeks_definition:
+        return excerpts.gist_of_definition(source, definition) if definition else None
+    return None if definition else excerpts.around_use(source, hit.line)

@@ -1,0 +1,105 @@
+"""The runs of changed lines in a subject, and how likely each is to have changed behaviour."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
+
+from advisor.exhibits.exhibit import Exhibit, Line
+from advisor.exhibits.related import languages, mentions
+
+_TOKEN = re.compile(r"\w+|\S")
+_DOCUMENT = 0.02
+_TEST = 0.15
+_NO_LOGIC = 0.05
+_RENAMING = 0.1
+# New code brings its own surroundings, and has no callers yet that it could break.
+_NEW_BLOCK = 0.6
+_NEW_BLOCK_LINES = 25
+# One name put for another in this many places is a renaming, and not a choice.
+_RENAMED_TIMES = 4
+
+
+@dataclass(frozen=True)
+class Edit:
+    """`lines` is where it stands in the new file: for a removal, the line before the gap.
+
+    `weight` is 1 for the edits that matter most.
+    """
+
+    path: str
+    lines: range
+    added: list[Line]
+    removed: list[Line]
+    weight: float = 1
+
+
+def edits_in(subjects: Sequence[Exhibit]) -> list[Edit]:
+    """Weightiest first."""
+    edits = [edit for subject in subjects for edit in _runs(subject)]
+    swaps = [_swap(edit) for edit in edits]
+    times = Counter(swaps)
+    del times[None]
+    weights = [_weight(edit, times[swap]) for edit, swap in zip(edits, swaps, strict=True)]
+    greatest = max(weights, default=1)
+    weighed = [
+        replace(edit, weight=weight / greatest) for edit, weight in zip(edits, weights, strict=True)
+    ]
+    return sorted(weighed, key=lambda edit: -edit.weight)
+
+
+def _runs(subject: Exhibit) -> Iterator[Edit]:
+    lines = subject.lines()
+    if not any(line.mark for line in lines):
+        # A file that is reviewed whole, or a range of one: every line counts.
+        lines = [line._replace(mark="+") for line in lines]
+    previous = 0
+    for is_changed, group in groupby(lines, key=lambda line: bool(line.mark)):
+        run = list(group)
+        added = [line for line in run if line.mark == "+"]
+        removed = [line for line in run if line.mark == "-"]
+        if not is_changed:
+            previous = run[-1].number
+        elif added:
+            yield Edit(subject.path, range(added[0].number, added[-1].number + 1), added, removed)
+        else:
+            yield Edit(subject.path, range(max(previous, 1), max(previous, 1) + 1), [], removed)
+
+
+def _weight(edit: Edit, times_swapped: int) -> float:
+    if languages.is_document(edit.path):
+        return _DOCUMENT
+    of_file = _TEST if languages.is_test(edit.path) else 1
+    if _logic(edit.added) == _logic(edit.removed):
+        return of_file * _NO_LOGIC
+    if times_swapped >= _RENAMED_TIMES:
+        return of_file * _RENAMING
+    if not edit.removed and len(edit.added) > _NEW_BLOCK_LINES:
+        return of_file * _NEW_BLOCK
+    return of_file
+
+
+def _logic(lines: list[Line]) -> list[str]:
+    """Indentation stays, since in some languages it is logic."""
+    texts = (line.text.rstrip() for line in lines)
+    return [
+        text
+        for text in texts
+        if text and not (mentions.is_comment(text) or mentions.is_import(text))
+    ]
+
+
+def _swap(edit: Edit) -> tuple[str, str] | None:
+    """The old and the new name, if the edit does nothing but put one for the other."""
+    if len(edit.added) != len(edit.removed):
+        return None
+    old = _TOKEN.findall(" ".join(line.text for line in edit.removed))
+    new = _TOKEN.findall(" ".join(line.text for line in edit.added))
+    if len(old) != len(new):
+        return None
+    swaps = {pair for pair in zip(old, new, strict=True) if pair[0] != pair[1]}
+    if len(swaps) != 1:
+        return None
+    old_name, new_name = swaps.pop()
+    return (old_name, new_name) if old_name.isidentifier() and new_name.isidentifier() else None

@@ -1,0 +1,119 @@
+"""How a line mentions a name, judged from that line alone.
+
+This is quick enough for every line that a search finds, and it works on removed lines and in any
+language. Where a parser can, it confirms the judgement before anything is sent.
+"""
+
+import re
+from collections.abc import Iterator
+from enum import Enum, auto
+
+LONGEST_LINE = 400
+
+
+class Use(Enum):
+    DEFINES = auto()
+    IMPORTS = auto()
+    CALLS = auto()
+    WRITES = auto()
+    READS = auto()
+
+
+_IMPORT = re.compile(
+    r"""\s*(?: import\b | from\s+\S+\s+import\b | (?:pub\s+)?use\s | using\s+[\w.]+; | \#\s*include
+             | require(?:_relative|_once)?\b | export\s+(?:\*|\{) | .*=\s*require\( )""",
+    re.VERBOSE,
+)
+_AFTER_KEYWORD = re.compile(
+    r"""\b(?: def|defp|fn|fun|func|function|sub|proc|define|macro_rules!
+            | class|enum|interface|module|object|record|trait|type|message )
+        [\s*&]+ (?: self\. | \([^()]*\)\s* )? $""",
+    re.VERBOSE,
+)
+# Modifiers and a type, as before a function or a field in C, Java and their kin.
+_AFTER_TYPE = re.compile(
+    r"""\s*(?! (?:return|new|await|throw|raise|yield|else|case|if|elif|while|for|in|not|assert
+                 |with|go|defer|match|del|delete|echo|print|puts|when|unless|goto)\b )
+        (?:pub\(\w+\)\s)? \w[\w\s:<>,.\[\]*&?]* (?:[\s*&$]|::)$""",
+    re.VERBOSE,
+)
+_BINDS_FUNCTION = re.compile(r"\s*[:=]\s*(?:async\s+)?(?:function\b|(?:\(.*\)|\w+)\s*=>)")
+_BINDS_BEFORE = re.compile(r"\b(?:for|let|var|const|as|catch|lambda)\b[^=:;]*$|\|[\w\s,]*$")
+_BINDS_AFTER = re.compile(r"[\w\s,]*(?::=|\)?\s*=>)")
+_ASSIGNS = re.compile(r"(?:\[[^\]]*\])?['\"\]]*\s*(?:(?:[-+*/|&^:]|<<|>>|\|\|)?=(?![=>~])|\+\+|--)")
+_OPENS_CALL = re.compile(r"[!?]?\s?(?:(?:::)?<[\w\s,.<>\[\]]*>)?\(")
+_MEMBER_OF = re.compile(r"(?:(?<!\.)\.\#?|->|::|@)$")
+_COMMENT = re.compile(r"\s*(?://|/\*|\*(?:\s|/|$)|\#(?:\s|$)|--\s)")
+_TOKEN = re.compile(
+    r"""
+      (?P<comment> (?:^|\s) (?://|\#\s|/\*) .* )
+    | \[masked\ [^\]]*\]
+    | (?P<quote>["']) (?P<key>[A-Za-z_]\w{3,}) (?P=quote)
+    | "[^"{$]*" | '[^'{$]*'
+    | (?P<word> \b[^\W\d]\w* )
+    """,
+    re.VERBOSE,
+)
+
+
+def use_of(line: str, start: int, end: int) -> Use:
+    before, after = line[:start], line[end:]
+    if _IMPORT.match(line):
+        return Use.IMPORTS
+    if _AFTER_KEYWORD.search(before) or _BINDS_FUNCTION.match(after):
+        return Use.DEFINES
+    if _OPENS_CALL.match(after):
+        return Use.DEFINES if _starts_function(before, after) else Use.CALLS
+    if _starts_value(before, after):
+        return Use.DEFINES
+    return Use.WRITES if _ASSIGNS.match(after) else Use.READS
+
+
+def binds(line: str, start: int, end: int) -> bool:
+    """Whether a variable comes into being here: by a declaration, in a loop or as a parameter."""
+    before, after = line[:start], line[end:]
+    is_declared = bool(before.strip()) and _starts_value(before, after)
+    return is_declared or bool(_BINDS_BEFORE.search(before) or _BINDS_AFTER.match(after))
+
+
+def is_member(line: str, start: int) -> bool:
+    return bool(_MEMBER_OF.search(line[max(start - 2, 0) : start]))
+
+
+def is_quoted(line: str, start: int, end: int) -> bool:
+    """A string that is one word is most often a key, and so ties code together as a name does."""
+    return start > 0 and line[start - 1] in "'\"" and line[end : end + 1] == line[start - 1]
+
+
+def is_comment(line: str) -> bool:
+    return bool(_COMMENT.match(line))
+
+
+def is_import(line: str) -> bool:
+    return bool(_IMPORT.match(line[:LONGEST_LINE]))
+
+
+def names_in(line: str) -> Iterator[tuple[int, int]]:
+    """Where each name starts and ends, outside comments and longer strings."""
+    if len(line) > LONGEST_LINE or is_comment(line):
+        return
+    for token in _TOKEN.finditer(line):
+        if token["word"]:
+            yield token.span("word")
+        elif token["key"]:
+            yield token.span("key")
+
+
+def _starts_function(before: str, after: str) -> bool:
+    if before.strip():
+        is_scoped_call = before.endswith("::") and before[0].isspace()
+        return bool(_AFTER_TYPE.match(before)) and not is_scoped_call and "," not in before[-2:]
+    # A method in JavaScript, or a C function whose type stands on the line above.
+    return after.rstrip().endswith("{") or not (before or after.rstrip().endswith(";"))
+
+
+def _starts_value(before: str, after: str) -> bool:
+    if before.strip():
+        declares = after.lstrip()[:1] in (";", "=", ":", "{", "[") and not after.startswith("::")
+        return declares and "," not in before[-2:] and bool(_AFTER_TYPE.match(before))
+    return bool(re.match(r"\s*(?:=(?!=)|\??:(?!:))|\s+[\w*\[]\S*\s*(?:$|[=`/])", after))

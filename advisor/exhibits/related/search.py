@@ -1,0 +1,157 @@
+"""Find the lines that hold the leads' names, in widening circles around the change.
+
+A search costs about its files times its names. So each circle is wider than the last, and takes
+only names that are still rare: the whole costs a few plain searches, however large the tree.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from advisor.exhibits.related import languages, mentions, nearness, vocabulary
+from advisor.exhibits.related.leads import Lead
+from advisor.exhibits.related.mentions import Use
+from advisor.exhibits.related.nearness import Neighbourhood
+from advisor.exhibits.revision import Revision
+
+_NEAR_FILES, _NEAR_NAMES = 100, 100
+_WIDER_FILES, _WIDER_NAMES = 1500, 30
+_FAR_NAMES = 6
+_ENOUGH_USES = 30
+# A name with this many uses and no definition belongs to the language or to a library.
+_UBIQUITOUS = 150
+_MOST_HITS = 600
+_OUTPUT_BYTES = 3 << 20
+
+
+@dataclass(frozen=True)
+class Hit:
+    """`company` counts the other names of the change that the line holds."""
+
+    path: str
+    line: int
+    use: Use
+    is_member: bool
+    company: int
+
+
+class Hits:
+    """What has been found so far, by name."""
+
+    def __init__(self) -> None:
+        self._by_name: dict[str, dict[tuple[str, int], Hit]] = defaultdict(dict)
+
+    def of(self, name: str) -> list[Hit]:
+        return list(self._by_name[name].values())
+
+    def note(self, path: str, number: int, text: str, names: re.Pattern[str]) -> None:
+        if len(text) > mentions.LONGEST_LINE or mentions.is_comment(text):
+            return
+        matches = list(names.finditer(text))
+        company = len({match[0] for match in matches}) - 1
+        for match in matches:
+            known = self._by_name[match[0]]
+            if len(known) < _MOST_HITS and (path, number) not in known:
+                use = mentions.use_of(text, *match.span())
+                is_member = mentions.is_member(text, match.start())
+                known[path, number] = Hit(path, number, use, is_member, company)
+
+
+def pattern_for(names: Sequence[str]) -> re.Pattern[str]:
+    return re.compile(rf"\b(?:{'|'.join(map(re.escape, names))})\b")
+
+
+def search(
+    revision: Revision, leads: Sequence[Lead], around: Mapping[str, Neighbourhood], hits: Hits
+) -> None:
+    """Add to the hits that the changed files themselves have given."""
+    leads = [lead for lead in leads if lead.scope is None][:_NEAR_NAMES]
+    suffixes = {suffix for lead in leads for suffix in languages.suffixes_sharing_names(lead.path)}
+    if not suffixes:
+        return
+    endings = tuple(suffixes)
+    paths = [path for path in revision.names() if path.endswith(endings) and path not in around]
+    near = _nearest(paths, around)
+    # A file that names the changed module or type is more likely to mean the same thing.
+    ties = [tie for lead in leads[:20] for tie in ties_of(lead)]
+    _grep(revision, [lead.name for lead in leads] + ties, [f":(literal){p}" for p in near], hits)
+    if len(near) == len(paths):
+        return
+    present = [suffix for suffix in sorted(suffixes) if any(p.endswith(suffix) for p in paths)]
+    folders = [""] if len(paths) <= _WIDER_FILES else _wider_folders(paths, around)
+    names = _unsettled(leads, hits)[:_WIDER_NAMES]
+    rare_ties = [tie for tie in dict.fromkeys(ties) if len(hits.of(tie)) < _ENOUGH_USES]
+    _grep(revision, names and names + rare_ties[:5], list(_globs(folders, present)), hits)
+    if folders != [""]:
+        _grep(revision, _unsettled(leads, hits)[:_FAR_NAMES], list(_globs([""], present)), hits)
+
+
+def ties_of(lead: Lead) -> list[str]:
+    return [name for name in (lead.owner, nearness.module_of(lead.path)) if name.isidentifier()]
+
+
+def _grep(revision: Revision, names: list[str], pathspecs: list[str], hits: Hits) -> None:
+    names = list(dict.fromkeys(names))
+    if not names or not pathspecs:
+        return
+    # Git passes over a file once for each fixed string, but only once, slowly, for alternatives.
+    if len(names) <= _FAR_NAMES:
+        options = ["-wF", *(argument for name in names for argument in ("-e", name))]
+    else:
+        options = ["-wE", "-e", "|".join(names)]
+    pattern = pattern_for(names)
+    for found in revision.grep(options, pathspecs, _OUTPUT_BYTES):
+        hits.note(found.path, found.line, found.text, pattern)
+
+
+def _unsettled(leads: Sequence[Lead], hits: Hits) -> list[str]:
+    """The names for which a wider search is worth most."""
+    worth: dict[str, float] = {}
+    for lead in leads:
+        found = hits.of(lead.name)
+        value = lead.interest.uses if len(found) < _ENOUGH_USES else 0
+        if len(found) < _UBIQUITOUS and not any(hit.use is Use.DEFINES for hit in found):
+            value = max(value, lead.interest.definition)
+        if not vocabulary.is_distinctive(lead.name):
+            value /= 2
+        if value > 0.1:
+            worth.setdefault(lead.name, value)
+    return sorted(worth, key=lambda name: -worth[name])
+
+
+def _nearest(paths: list[str], around: Mapping[str, Neighbourhood]) -> list[str]:
+    """The files that the changed ones import, then those that lie beside them."""
+    if len(paths) <= _NEAR_FILES:
+        return paths
+    modules = {module for one in around.values() for module in one.modules}
+    folders = {one.folder for one in around.values()}
+    imported = (path for path in paths if nearness.plain(nearness.module_of(path)) in modules)
+    beside = (path for path in paths if path.rpartition("/")[0] in folders)
+    candidates = dict.fromkeys([*islice(imported, 1000), *islice(beside, 1000)])
+    weightiest = list(around.values())[:5]
+    ranked = sorted(candidates, key=lambda path: -max(one.nearness(path) for one in weightiest))
+    return ranked[:_NEAR_FILES]
+
+
+def _wider_folders(paths: list[str], around: Mapping[str, Neighbourhood]) -> list[str]:
+    """For each changed file, the largest folder above it that there is still time to search."""
+    sizes: Counter[str] = Counter()
+    for folder, count in Counter(path.rpartition("/")[0] for path in paths).items():
+        sizes.update(dict.fromkeys(nearness.folders_above(folder + "/"), count))
+    chosen: list[str] = []
+    room = _WIDER_FILES
+    for one in around.values():
+        above = list(nearness.folders_above(one.path))
+        fitting = [folder for folder in above if sizes[folder] <= room]
+        if fitting and not any(folder in chosen for folder in above):
+            chosen.append(fitting[-1])
+            room -= sizes[fitting[-1]]
+    return chosen
+
+
+def _globs(folders: list[str], suffixes: list[str]) -> Iterator[str]:
+    for folder in folders:
+        escaped = re.sub(r"[][*?\\]", r"\\\g<0>", folder + "/") if folder else ""
+        yield from (f":(top){escaped}*{suffix}" for suffix in suffixes)
