@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+from advisor.hosts import traces
 from advisor.system import programs
 
 TITLE = "Claude Code"
@@ -19,6 +20,15 @@ def program() -> str:
 
 def home() -> Path:
     return Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude").absolute()
+
+
+def settings_environment() -> dict[str, str]:
+    """The variables that the user's settings give to Claude Code."""
+    try:
+        user = traces.record((home() / "settings.json").read_bytes())
+    except OSError:
+        return {}
+    return {name: str(value) for name, value in traces.table(user, "env").items()}
 
 
 def transcripts(thread_id: str, sessions: Path | None = None) -> list[Path]:

@@ -30,21 +30,26 @@ def user_config() -> Json:
 
 
 def transcripts(thread_id: str, sessions: Path | None = None) -> list[Path]:
+    return files_named(f"-{thread_id}.jsonl", sessions)
+
+
+def files_named(part: str, sessions: Path | None = None) -> list[Path]:
+    """The transcripts, archived or not, that have this in their name."""
     sessions = sessions or home() / "sessions"
-    return _search(list({sessions, sessions.parent / "archived_sessions"}), thread_id)
+    return _search(list({sessions, sessions.parent / "archived_sessions"}), part)
 
 
 def fresh_transcripts(thread_id: str) -> list[Path]:
     """Try the day that a UUIDv7 gives, and its neighbours, since folders are in local time."""
     born = int(thread_id.replace("-", "")[:12], 16) / 1000
     days = [time.strftime("%Y/%m/%d", time.gmtime(born + n * 86400)) for n in (-1, 0, 1)]
-    near = _search([home() / "sessions" / day for day in days], thread_id)
+    near = _search([home() / "sessions" / day for day in days], f"-{thread_id}.jsonl")
     return near or transcripts(thread_id)
 
 
-def _search(folders: list[Path], thread_id: str) -> list[Path]:
+def _search(folders: list[Path], part: str) -> list[Path]:
     """A walk that looks only at names, since there may be tens of thousands of threads."""
-    found, ending, waiting = [], f"-{thread_id}.jsonl", [str(folder) for folder in folders]
+    found, waiting = [], [str(folder) for folder in folders]
     while waiting:
         folder = waiting.pop()
         try:
@@ -52,7 +57,7 @@ def _search(folders: list[Path], thread_id: str) -> list[Path]:
         except OSError:
             continue
         for name in names:
-            if name.endswith(ending):
+            if part in name and name.endswith(".jsonl"):
                 found.append(Path(folder, name))
             elif "." not in name and not os.path.islink(below := f"{folder}/{name}"):
                 waiting.append(below)

@@ -6,7 +6,7 @@ import re
 from advisor.core.errors import AdvisorError
 from advisor.core.records import Check
 from advisor.hosts import traces
-from advisor.hosts.claude import home, program
+from advisor.hosts.claude import home, program, settings_environment
 from advisor.system import process
 from advisor.system.config import Settings
 
@@ -40,7 +40,8 @@ def variables() -> list[str]:
 def environment(settings: Settings) -> dict[str, str]:
     """The user's environment, less what could change the seat or bill a stray key."""
     allowed = _CONNECTION + (_BILLED if settings.auth == "any" else ())
-    given = dict(os.environ) | _settings_environment()
+    # `--restricted` skips the user's settings, and a gateway named there would be bypassed.
+    given = dict(os.environ) | settings_environment()
     env = {k: v for k, v in given.items() if k.startswith(allowed) or not k.startswith(_OWN)}
     withheld = [name for name in _BILLED if given.get(name) and name not in env]
     if withheld and not re.match(_TRUSTED, env.get("ANTHROPIC_BASE_URL") or _ANTHROPIC):
@@ -62,12 +63,3 @@ def sign_in(settings: Settings) -> Check:
     withheld = [name for name in _BILLED if name in os.environ and settings.auth != "any"]
     note = f" ({', '.join(withheld)} is withheld)" if withheld else ""
     return Check("sign_in", "fail", f"not signed in{note}", SIGN_IN_HINT)
-
-
-def _settings_environment() -> dict[str, str]:
-    """`--restricted` skips the user's settings, and a gateway named there would be bypassed."""
-    try:
-        user = traces.record((home() / "settings.json").read_bytes())
-    except OSError:
-        return {}
-    return {name: str(value) for name, value in traces.table(user, "env").items()}
