@@ -10,7 +10,7 @@ from advisor.core.records import Seat
 from advisor.hosts import claude, traces
 from advisor.roots import reading
 from advisor.roots.claude import rows
-from advisor.roots.claude.rows import Branch, Call, Ended, Result, Row
+from advisor.roots.claude.rows import Call, Ended, Position, Result, Row
 from advisor.roots.events import Command, Edit, Event, History, Outcome, Provider, Request, ToolCall
 
 _SHELLS = ("Bash", "PowerShell")
@@ -61,14 +61,15 @@ def _history(transcript: Path, found: list[Row], allowance: reading.Allowance) -
 def _without_rewound(found: list[Row]) -> list[Row]:
     """When the user goes back, the requests since then are withdrawn. What was run did happen."""
     kept: list[Row] = []
-    branches: dict[Branch, int] = {}
+    turn_starts: dict[int, int] = {}
     for row in found:
-        if isinstance(row, Branch) and row in branches:
-            start = branches[row]
-            kept[start:] = [later for later in kept[start:] if not isinstance(later, Request)]
-            branches = {branch: at for branch, at in branches.items() if at <= start}
-        if isinstance(row, Branch):
-            branches[row] = len(kept)
+        if isinstance(row, Position):
+            # A count that only starts afresh must not cost the thread all its requests.
+            if row.turn > 1 and row.turn in turn_starts:
+                start = turn_starts[row.turn]
+                kept[start:] = [later for later in kept[start:] if not isinstance(later, Request)]
+            turn_starts = {turn: at for turn, at in turn_starts.items() if turn < row.turn}
+            turn_starts[row.turn] = len(kept)
         kept.append(row)
     return kept
 
@@ -103,7 +104,7 @@ def _events(found: list[Row], files: Path) -> Iterator[Event]:
         elif isinstance(row, Result | Ended):
             if call := calls.get(row.call_id):
                 yield from _effect(call, row, files, ends_later=row.call_id in ended)
-        elif not isinstance(row, Branch):
+        elif not isinstance(row, Position):
             yield row
 
 

@@ -58,13 +58,13 @@ class Ended:
 
 
 @dataclass(frozen=True)
-class Branch:
-    """The next request follows this row. A second one after the same row replaces the first."""
+class Position:
+    """The number of the turn that the next request begins. It falls when the user goes back."""
 
-    row_id: str
+    turn: int
 
 
-Row = Event | Call | Result | Ended | Branch
+Row = Event | Call | Result | Ended | Position
 
 
 def _rows(record: Json) -> Iterator[Row]:
@@ -82,8 +82,7 @@ def _rows(record: Json) -> Iterator[Row]:
     elif kind == "attachment":
         yield from _interjection(traces.table(record, "attachment"))
     elif kind == "api-request-route":
-        direct = record.get("provider") in ("anthropic", "firstParty")
-        yield Provider(ANTHROPIC if direct else ELSEWHERE)
+        yield Provider(ANTHROPIC if record.get("provider") == "anthropic" else ELSEWHERE)
 
 
 def _call(block: Json, record: Json) -> Call:
@@ -113,8 +112,7 @@ def _prompt(record: Json, content: object) -> Iterator[Row]:
         return
     if words := _users_words(record, content):
         yield TurnStart()
-        if row_id := traces.string(record.get("parentUuid")):
-            yield Branch(row_id)
+        yield Position(traces.number(traces.table(record, "turnPosition").get("turnIndex")))
         yield Request(words)
 
 

@@ -1,0 +1,182 @@
+"""What programs are known to print, as far as it bears on what may be sent."""
+
+import os
+import re
+
+from advisor.exhibits.record.shell import SHELLS, Script, Step
+
+INTERPRETER = re.compile(r"python[0-9.]*|node|deno|bun|ruby|perl|php|pwsh|tsx|ts-node")
+_OURS = ("advisor", "advisor-models", "run-advisor", "run-advisor.sh", "inspect-parent-runtime.sh")
+_LAUNCHERS = (*SHELLS, "uv", "uvx", "pipx")
+_PRINTERS = (
+    *("cat", "tac", "head", "tail", "nl", "less", "more", "bat", "sed", "awk", "cut", "sort"),
+    *("strings", "xxd", "od", "base64", "paste", "jq", "yq", *SHELLS),
+)
+_GREPS = ("grep", "egrep", "fgrep", "zgrep")
+_SEARCHERS = ("rg", "ag", "ack")
+_LOOKUPS = (
+    *(*_GREPS, *_SEARCHERS, "cat", "head", "tail", "nl", "sed", "wc", "sort", "ls", "find"),
+    *("stat", "which", "command", "type", "cd", "pwd", "echo"),
+)
+# A search's lines still begin with their file's name after these.
+_KEEP_LINES = (*_GREPS, "rg", "cat", "head", "tail", "sort", "uniq", "wc")
+# A patch still has its headers after these.
+_KEEP_HEADERS = ("cat", "head", "wc")
+_NO_CONTENT = ("--stat", "--shortstat", "--numstat", "--name-only", "--name-status", "--check")
+# Neither host cuts an output that is shorter than this.
+_SURELY_WHOLE = 8000
+
+# Each is matched against the start of a step, as its program's name and its arguments.
+_PRINTS_SECRETS = re.compile(
+    r"""(?:
+        (?:env|set|export|export\ -p|(?:declare|typeset)(?:\ -\w+)?)$
+      | (?:.*\ )?printenv\b | (?:declare|typeset)\ -\w*p
+      | (?:docker|podman|kubectl|oc|ssh|sudo|env|npm|yarn|pnpm|uv|poetry|direnv|dotenv)
+        \ (?:.*\ )?env$
+      | (?:docker|podman)[\ -](?:.*\ )?(?:inspect|config)\b
+      | (?:kubectl|oc)\ .*\b(?:secrets?|config\ view)\b
+      | ps\ (?:.*\ )?[a-z]*e[a-z]*(?:\ |$)
+      | (?:git|npm|pip[0-9.]*|yarn|pnpm)\ (?:.*\ )?(?:config|credential)(?:\ |$)
+      | (?:gh|gcloud|az|aws|heroku|vercel|fly|railway|doppler)\ .*
+        (?:token|secret|password|credentials|config|\benv\b|get-parameter|variables)
+      | (?:vault|op|pass|sops|gpg|age|ansible-vault|security|secret-tool|keyring)\ [^ ]
+      | (?:terraform|tofu)\ (?:output|show|state)\b
+      | (?:direnv\ (?:export|dump)|systemctl\ .*show-environment|launchctl\ getenv)
+      | (?i:(?:get-childitem|gci|dir|ls)\ env:)
+    )""",
+    re.VERBOSE | re.DOTALL,
+)
+_CODE_READS_ENVIRONMENT = re.compile(
+    r"\benviron\b|\bgetenv\b|\b(?:process|Deno|Bun)\.env\b|\b_?ENV\b|\bENVIRON\b|dotenv"
+)
+_VARIABLE = re.compile(r"\$\{?!?(?:env:)?(?P<name>[A-Za-z_]\w*)")
+_HARMLESS_VARIABLES = ("PWD", "HOME", "PATH", "SHELL", "USER", "PIPESTATUS", "pipestatus")
+_USUAL_VARIABLE = re.compile(r"""\b(?P<name>PATH|HOME|SHELL|SHLVL|LOGNAME|PWD)['"]?(?:=|: ['"])""")
+_ADVICE = re.compile(r'ADVISOR (?:RESPONSE|RESULT)\b|"consultation_id"|"strongest_objection"')
+
+
+def consults(step: Step) -> bool:
+    """Whether it runs one of our own commands."""
+    if step.program in _LAUNCHERS:
+        named = [word for word in step.arguments if word != "run" and not word.startswith("-")]
+        return bool(named) and os.path.basename(named[0]) in _OURS
+    if INTERPRETER.fullmatch(step.program):
+        return step.arguments[:2] == ["-m", "advisor"]
+    return step.program in _OURS
+
+
+def holds_advice(output: str) -> bool:
+    return bool(_ADVICE.search(output))
+
+
+def prints_environment(script: Script, output: str) -> bool:
+    """The environment, a variable of it, or a store of credentials."""
+    if len({match["name"] for match in _USUAL_VARIABLE.finditer(output)}) > 1:
+        return True
+    own = _assigned(script)
+    for step in script.steps:
+        if _PRINTS_SECRETS.match(" ".join([step.program, *step.arguments])[:500]):
+            return True
+        given = " ".join([*step.arguments, *step.reads, step.heredoc])
+        if re.search(r"/proc/\S{1,20}/environ", given):
+            return True
+        runs_code = any(INTERPRETER.fullmatch(os.path.basename(word)) for word in step.words)
+        if (runs_code or step.program in ("awk", "jq")) and _CODE_READS_ENVIRONMENT.search(given):
+            return True
+        echoes = step.program in ("echo", "printf", "cat") and not _into_file(step)
+        if echoes and any(match["name"] not in own for match in _VARIABLE.finditer(given)):
+            return True
+    return False
+
+
+def searches_tree(step: Step) -> bool:
+    if step.program == "git":
+        return "grep" in step.arguments
+    if step.program in _GREPS:
+        return _has_flag(step, "rR", "--recursive", "--dereference-recursive")
+    return step.program in _SEARCHERS
+
+
+def _prints_patch(step: Step) -> bool:
+    if step.program == "diff":
+        return _has_flag(step, "r", "--recursive")
+    if step.program != "git":
+        return False
+    shows = any(word in ("diff", "show", "format-patch") for word in step.arguments)
+    summarises = any(word in _NO_CONTENT for word in step.arguments)
+    return _has_flag(step, "p", "--patch") or (shows and not summarises)
+
+
+def reads_unnamed_files(script: Script, output: str) -> bool:
+    """Whether it printed files of which neither the command nor the output has the names."""
+    for index, step in enumerate(script.steps):
+        after = _rest_of_pipeline(script.steps, index)
+        fed = index > 0 and script.steps[index - 1].piped
+        keeps_names = not _hides_names(step) and all(map(_keeps_lines, after))
+        if searches_tree(step) and not fed and not keeps_names:
+            return True
+        keeps_headers = all(later.program in _KEEP_HEADERS for later in after)
+        if _prints_patch(step) and (len(output) > _SURELY_WHOLE or not keeps_headers):
+            return True
+        if _prints_listed_files(step):
+            return True
+    return False
+
+
+def is_lookup(script: Script) -> bool:
+    """Whether it only looks around, so that its failure says little about the work."""
+    return all(
+        step.program in _LOOKUPS and not _has_flag(step, "q", "--quiet") for step in script.steps
+    )
+
+
+def _prints_listed_files(step: Step) -> bool:
+    if step.program in ("xargs", "find", "fd", "parallel"):
+        run = [os.path.basename(word) for word in step.arguments]
+        return any(program in (*_PRINTERS, *_GREPS, "rg") for program in run)
+    if step.program == "git":
+        return "cat-file" in step.arguments
+    if step.program in _PRINTERS and step.program not in SHELLS:
+        return step.substitutes or any(map(_is_variable, step.arguments + step.reads))
+    return step.program in _GREPS and any(map(_is_variable, step.arguments[-1:]))
+
+
+def _is_variable(word: str) -> bool:
+    return bool(re.search(r"(?:^|/)\$\{?\w+\}?$", word))
+
+
+def _hides_names(step: Step) -> bool:
+    return _has_flag(step, "I" if step.program == "rg" else "h", "--no-filename", "--json")
+
+
+def _keeps_lines(step: Step) -> bool:
+    if step.program == "sed":
+        return all(re.fullmatch(r"-n|[0-9,$]+p", word) for word in step.arguments)
+    return step.program in _KEEP_LINES and not _has_flag(step, "o", "--only-matching")
+
+
+def _rest_of_pipeline(steps: list[Step], index: int) -> list[Step]:
+    end = index
+    while end + 1 < len(steps) and steps[end].piped:
+        end += 1
+    return steps[index + 1 : end + 1]
+
+
+def _has_flag(step: Step, letters: str, *names: str) -> bool:
+    short = "".join(word for word in step.arguments if re.fullmatch(r"-[A-Za-z0-9]+", word))
+    return any(letter in short for letter in letters) or any(n in step.arguments for n in names)
+
+
+def _into_file(step: Step) -> bool:
+    return any(not re.match(r"[0-9]$|/dev/", name) for name in step.overwrites + step.appends)
+
+
+def _assigned(script: Script) -> set[str]:
+    """The variables whose values are no secret: a loop's, an exit status, a plain word."""
+    names = set(_HARMLESS_VARIABLES)
+    for step in script.steps:
+        if step.program == "for":
+            names.update(step.arguments[:1])
+        settings = (re.fullmatch(r"(?P<name>\w+)=(?:\$\?|[^$]+)", word) for word in step.words)
+        names.update(setting["name"] for setting in settings if setting)
+    return names

@@ -1,0 +1,161 @@
+"""The files that a command names, or that its output shows itself to come from."""
+
+import glob
+import os
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+from advisor.exhibits.private_names import is_private
+from advisor.exhibits.record import habits
+from advisor.exhibits.record.shell import SHELLS, Script, Step
+
+_MOST_MATCHES = 2000
+_MOST_FOLDERS = 8
+# What may be a path inside a longer word: `--file=x`, `HEAD:x`, `open("x")`.
+_PIECE = re.compile(r"""[^\s'"`=:,;|&<>(){}\[\]@!\\]{1,1024}""")
+# `row.key` and `process.env` are more often code than the names of files.
+_ATTRIBUTE = re.compile(r"\w+(?:\.\w+)*\.(?:key|env|secret)")
+_BRACES = re.compile(r"(?P<before>[^{}]*)\{(?P<choices>[^{}]*,[^{}]*)\}(?P<after>[^{}]*)")
+_PATCH_HEADER = re.compile(
+    r"""^(?: (?:---|\+\+\+)\ "?(?:[abciw]/)? | diff\ --(?:cc|combined)\ "? | ==>\ )
+        (?P<path>[^\t\n"]{1,1024}?) (?:"|\t.*|\ <==)?$""",
+    re.MULTILINE | re.VERBOSE,
+)
+# `path:text`, `path:12:text`, `REVISION:path:text`, `path-12-text`, or the path as a heading.
+_SEARCH_LINE = re.compile(r"^(?P<first>[^:\n]{1,1024})(?::(?P<second>[^:\n]{1,1024}):)?", re.M)
+_LOCATED_LINE = re.compile(r"^(?P<path>[^:\s]{1,1024}):", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Mentions:
+    """Absolute paths. A command may show what it `read`, and hold what it `wrote`."""
+
+    folders: list[str]
+    read: list[str]
+    wrote: list[str]
+    # Every word that could be a path, whether or not there is such a file.
+    named: list[str]
+    private: list[str]
+
+
+def of(script: Script, folder: str, output: str, root: str) -> Mentions:
+    folders = _folders(script, folder)
+    words = [word for step in script.steps for word in _words(step)]
+    inner = [word for step in script.steps for word in _inner_words(step)]
+    wrote = [name for step in script.steps for name in _written(step)]
+    fresh = [name for step in script.steps for name in step.overwrites]
+    run = [name for step in script.steps for name in _programs(step)]
+    words = [match for word in words for match in _expanded(word, folders)]
+    sources = _resolved(_sources(script, output), [*folders, root])
+    unread = set(_resolved(fresh + run, folders))
+    likely = [path for path in _resolved(words, folders) if _may_have_been_file(path)]
+    present = [path for path in _resolved(inner, folders) + sources if os.path.isfile(path)]
+    searched = _resolved(_searched_folders(script), folders)
+    read = [path for path in likely + present + searched if path not in unread]
+    code = [word for word in inner if _ATTRIBUTE.fullmatch(word) and word not in words]
+    suspects = [*words, *wrote, *(set(inner) - set(code)), *present, *_located(script, output)]
+    return Mentions(
+        folders=folders,
+        read=[path for path in read if not _is_tool(path)],
+        wrote=_resolved(wrote, folders),
+        named=_resolved(words + inner + wrote, folders),
+        private=sorted({name for name in suspects if _is_private(name, root)}),
+    )
+
+
+def _folders(script: Script, start: str) -> list[str]:
+    """Every folder that a part of the command may have run in."""
+    folders = [start]
+    for step in script.steps:
+        moves = step.arguments[-1:] or ["~"] if step.program in ("cd", "pushd") else []
+        pairs = zip(step.arguments, step.arguments[1:], strict=False)
+        moves += [word for flag, word in pairs if flag == "-C" and step.program in ("git", "make")]
+        folders += _resolved(moves, folders[-1:])
+    return list(dict.fromkeys(folders))[-_MOST_FOLDERS:]
+
+
+def _words(step: Step) -> list[str]:
+    return [word for word in step.arguments + step.reads if word and "\n" not in word]
+
+
+def _inner_words(step: Step) -> list[str]:
+    # Text that is only being written to a file opens nothing.
+    fed = "" if step.program in ("cat", "tee") and "$(" not in step.heredoc else step.heredoc
+    return list(dict.fromkeys(_PIECE.findall(" ".join([*step.words, *step.reads, fed]))))
+
+
+def _written(step: Step) -> list[str]:
+    teed = step.arguments if step.program == "tee" else []
+    return [name for name in step.overwrites + step.appends + teed if not name.isdecimal()]
+
+
+def _programs(step: Step) -> list[str]:
+    """A file that is run, or built, is not thereby shown."""
+    run = step.invocation[:1]
+    if habits.INTERPRETER.fullmatch(step.program) or step.program in SHELLS:
+        run += step.arguments[:1]
+    pairs = zip(step.arguments, step.arguments[1:], strict=False)
+    builds = step.program in ("cc", "gcc", "g++", "clang", "clang++", "go", "rustc", "java")
+    return run + [word for flag, word in pairs if builds and flag in ("-o", "-jar")]
+
+
+def _expanded(word: str, folders: list[str]) -> Iterator[str]:
+    braces = _BRACES.fullmatch(word)
+    choices = braces["choices"].split(",")[:20] if braces else []
+    spellings = [braces["before"] + choice + braces["after"] for choice in choices if braces]
+    for spelling in spellings or [word]:
+        yield spelling
+        if re.search(r"[*?\[]", spelling) and spelling.count("*") < 8:
+            for pattern in _resolved([spelling], [glob.escape(folder) for folder in folders]):
+                yield from islice(glob.iglob(pattern), _MOST_MATCHES)
+
+
+def _searched_folders(script: Script) -> list[str]:
+    """Folders that a search was pointed at. The first plain word is its pattern."""
+    searches = filter(habits.searches_tree, script.steps)
+    plain = ([word for word in step.arguments if not word.startswith("-")] for step in searches)
+    return [word for words in plain for word in words[1:] if word.startswith(("/", "~", ".."))]
+
+
+def _sources(script: Script, output: str) -> list[str]:
+    names = [match["path"] for match in _PATCH_HEADER.finditer(output)]
+    if any(map(habits.searches_tree, script.steps)):
+        for line in _SEARCH_LINE.finditer(output):
+            names += [line["first"], line["second"] or ""]
+    return list(dict.fromkeys(filter(None, names)))
+
+
+def _located(script: Script, output: str) -> list[str]:
+    """Names that head lines of the output. A file that is gone, or in history, is among them."""
+    names = [match["path"] for match in _LOCATED_LINE.finditer(output)]
+    return [name for name in names + _sources(script, output) if " " not in name]
+
+
+def _resolved(names: list[str], folders: list[str]) -> list[str]:
+    usable = [name for name in dict.fromkeys(names) if name.isprintable() and len(name) <= 4096]
+    paths = []
+    for name in usable:
+        spelt = re.sub(r"^\$\{?PWD\}?(?=/|$)", ".", re.sub(r"^\$\{?HOME\}?(?=/|$)", "~", name))
+        spelt = os.path.expanduser(spelt) if re.match(r"~(?:/|$)", spelt) else spelt
+        paths += [os.path.normpath(os.path.join(folder, spelt)) for folder in folders]
+    return paths
+
+
+def _may_have_been_file(path: str) -> bool:
+    """It may have been deleted since. Without an extension it is more likely a plain word."""
+    if os.path.lexists(path):
+        return os.path.isfile(path)
+    folder, name = os.path.split(path)
+    return bool(re.fullmatch(r"[\w.-]*\.[A-Za-z]\w*", name)) and os.path.isdir(folder)
+
+
+def _is_tool(path: str) -> bool:
+    """Such as an environment's `bin/python` or `bin/activate`."""
+    return os.path.basename(os.path.dirname(path)) in ("bin", ".bin", "sbin")
+
+
+def _is_private(name: str, root: str) -> bool:
+    inside = name.removeprefix(root + "/")
+    return is_private(inside) or is_private(inside.rstrip("*?")) or is_private(inside + "/")
