@@ -9,9 +9,13 @@ Outcome = Literal["passed", "failed", "unfinished", "not run"]
 
 @dataclass(frozen=True)
 class Request:
-    """The user's own words."""
+    """The user's own words. A first line in brackets is ours, and gives their occasion."""
 
     text: str
+
+    @classmethod
+    def answering(cls, question: str, answer: str) -> "Request":
+        return cls(f"(Asked: {' '.join(question.split())})\n{answer}")
 
 
 @dataclass(frozen=True)

@@ -22,6 +22,7 @@ LONGEST_LINE = 8 * MEGABYTE
 _HEAD = 8 * MEGABYTE
 _HEAD_RECORDS = 300
 _CHUNK = MEGABYTE
+_MOST_SUBAGENTS = 10
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,17 @@ def latest_turn(path: Path, form: Format[T]) -> list[T | Unread]:
     with path.open("rb") as stream:
         tail, stop = _tail(stream, path.stat().st_size, form, Allowance(), until=TurnStart())
     return tail if TurnStart() in tail or not stop else [Unread(stop), *tail]
+
+
+def with_subagents(
+    found: list[T], last_heard: dict[str, int], work_of: Callable[[str], list[T]]
+) -> list[T]:
+    """A subagent's work, from its own transcript, stands where the subagent was last heard of."""
+    whole = list(found)
+    latest_first = sorted(last_heard, key=lambda agent: -last_heard[agent])
+    for agent in latest_first[:_MOST_SUBAGENTS]:
+        whole[last_heard[agent] : last_heard[agent]] = work_of(agent)
+    return whole
 
 
 def opening(path: Path) -> Iterator[Json]:

@@ -49,4 +49,5 @@ def transcript(world, root):
     pattern = ".codex/sessions/*/*/*/*.jsonl" if root == "codex" else ".claude/projects/*/*.jsonl"
     in_project = f'"cwd":{json.dumps(str(world.project))}'
     found = [path for path in world.home.glob(pattern) if in_project in path.read_text()]
+    found = [path for path in found if '"thread_source":"subagent"' not in path.read_text()]
     return max(found, key=lambda path: path.stat().st_mtime)

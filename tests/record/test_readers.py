@@ -9,6 +9,7 @@ from advisor import hosts
 from advisor.core.records import Parent
 from advisor.roots import history
 from advisor.roots.events import Command, Edit, Request
+from advisor.standin import responses_api
 from advisor.standin.replies import Reply, ToolCall
 from tests import roots
 from tests.record.scenes import ALLOWED, command, converse, transcript, writing
@@ -34,7 +35,8 @@ def last_output(past):
 @pytest.mark.parametrize("root", ["codex", "claude"])
 def test_a_thread_is_read_as_the_users_words_commands_and_edits(world, root):
     world.commit({"AGENTS.md": "A rule.", "CLAUDE.md": "A rule."})
-    failing = "echo 1 failed >&2; sleep 0.2; exit 3"
+    # Codex 0.153 can lose what a command prints at once.
+    failing = "sleep 0.5; echo 1 failed >&2; exit 3"
     steps = command(root, "true"), writing(root, world, "a.py", "x = 1\n"), command(root, failing)
     converse(world, root, "Add A.\nAnd B.", *steps)
     past = read(world, root)
@@ -101,6 +103,50 @@ def test_a_request_that_was_taken_back_in_codex_is_none(world):
     (first_file,) = hosts.get("codex").transcripts(editor.id, world.home / ".codex/sessions")
     past = history.of_thread(Parent("codex", editor.id, transcript=str(first_file)))
     assert requests(past) == ["First.", "Second."]
+
+
+def test_an_answer_and_a_goal_are_requests_in_codex(world):
+    options = [{"label": name, "description": name} for name in ("a", "b")]
+    question = {"id": "q", "header": "h", "question": "Which?", "options": options}
+    roots.script(world, Reply(calls=[ToolCall("request_user_input", {"questions": [question]})]))
+    with world.start(hosts.get("codex").program(), "app-server") as process:
+        editor = Editor(process)
+        asked = editor.call(
+            "turn/start",
+            "item/tool/requestUserInput",
+            threadId=editor.id,
+            input=[{"type": "text", "text": "First."}],
+            collaborationMode={"mode": "plan", "settings": {"model": "gpt-6-astra"}},
+        )
+        reply = {"id": asked["id"], "result": {"answers": {"q": {"answers": ["b"]}}}}
+        process.stdin.write(json.dumps(reply).encode() + b"\n")
+        editor.call("thread/loaded/list", "turn/completed")
+        editor.call("thread/goal/set", threadId=editor.id, objective="Ship it.", status="paused")
+        process.communicate()
+    expected = ["First.", "(Asked: Which?)\nb", "(Setting the thread's goal)\nShip it."]
+    assert requests(read(world, "codex")) == expected
+
+
+def test_the_commands_of_codexs_subagent_are_the_threads(world, monkeypatch):
+    def in_namespace(*arguments, events=responses_api.events):
+        for event in events(*arguments):
+            if event.get("item", {}).get("type") == "function_call":
+                event["item"]["namespace"] = "collaboration"
+            yield event
+
+    def respond(heard):
+        is_subagent = "x-openai-subagent" in map(str.lower, heard.headers)
+        waiting = delegated if is_subagent else own
+        return waiting.pop(0) if waiting else Reply("Done.")
+
+    spawn = ToolCall("spawn_agent", {"task_name": "t", "message": "A task."})
+    own = [Reply(calls=[spawn]), Reply(calls=[ToolCall("wait_agent", {"timeout_ms": 60000})])]
+    delegated = [command("codex", "exit 7")]
+    monkeypatch.setattr(responses_api, "events", in_namespace)
+    world.model.respond = respond
+    roots.run(world, "codex", "-s", "danger-full-access")
+    past = read(world, "codex")
+    assert (requests(past), commands(past)) == (["Do the job."], [("exit 7", "failed", 7)])
 
 
 def test_an_old_form_of_codex_thread_is_known_to_lack_its_commands(world):

@@ -23,7 +23,6 @@ _OUR_TOOLS = "mcp__plugin_advisor_"
 _CLOUDS = ("BEDROCK", "VERTEX", "FOUNDRY", "MANTLE", "GATEWAY", "ANTHROPIC_AWS")
 _FAILURE = re.compile(r"Exit code (?P<status>[0-9]{1,9})\n?")
 _NO_OUTPUT = "(Bash completed with no output)"
-_MOST_AGENTS = 10
 _SAVED_OUTPUT_END = 16_000
 
 
@@ -49,7 +48,7 @@ def provider_of(seat: Seat | None) -> str:
 def _history(transcript: Path, found: list[Row], allowance: reading.Allowance) -> History:
     first = next((record for record in reading.opening(transcript) if "cwd" in record), {})
     files = transcript.with_suffix("")
-    found = _with_agents(_without_rewound(found), files, allowance)
+    found = _with_subagents(_without_rewound(found), files, allowance)
     return History(
         # A transcript that names no route is taken to have had the one that is in force now.
         events=(Provider(provider_of(None)), *_events(found, files)),
@@ -74,21 +73,20 @@ def _without_rewound(found: list[Row]) -> list[Row]:
     return kept
 
 
-def _with_agents(found: list[Row], files: Path, allowance: reading.Allowance) -> list[Row]:
-    """A subagent's work, from its own transcript, stands where the subagent was last heard of."""
-    agents = {row.call_id: row.agent_id for row in found if isinstance(row, Result)}
-    last_heard = {
-        agents[row.call_id]: index
-        for index, row in enumerate(found)
-        if isinstance(row, Result | Ended) and agents.get(row.call_id)
-    }
-    whole = list(found)
-    for agent_id, index in sorted(last_heard.items(), key=lambda pair: -pair[1])[:_MOST_AGENTS]:
+def _with_subagents(found: list[Row], files: Path, allowance: reading.Allowance) -> list[Row]:
+    def work_of(agent_id: str) -> list[Row]:
         path = files / "subagents" / f"agent-{agent_id}.jsonl"
-        if re.fullmatch(r"[\w-]{1,80}", str(agent_id)) and path.is_file():
-            work = reading.thread(path, rows.FORMAT, allowance)
-            whole[index:index] = [row for row in work if isinstance(row, Call | Result | Ended)]
-    return whole
+        exists = re.fullmatch(r"[\w-]{1,80}", agent_id, re.ASCII) and path.is_file()
+        work = reading.thread(path, rows.FORMAT, allowance) if exists else []
+        return [row for row in work if isinstance(row, Call | Result | Ended)]
+
+    agents = {row.call_id: row.agent_id for row in found if isinstance(row, Result)}
+    heard = {
+        agent_id: at
+        for at, row in enumerate(found)
+        if isinstance(row, Result | Ended) and (agent_id := agents.get(row.call_id))
+    }
+    return reading.with_subagents(found, heard, work_of)
 
 
 def _events(found: list[Row], files: Path) -> Iterator[Event]:

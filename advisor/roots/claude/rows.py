@@ -132,7 +132,7 @@ def _replies(record: Json, result: Json) -> Iterator[Request]:
     details = traces.table(record, "toolUseResult")
     if "questions" in details:
         for question, answer in traces.table(details, "answers").items():
-            yield Request(f"(Asked: {question})\n{answer}")
+            yield Request.answering(question, str(answer))
     if record.get("holdsPersonsWords") and result.get("is_error"):
         said = "\n".join(_texts(result.get("content")))
         yield Request("(Refusing a step)\n" + said.rpartition(_BEFORE_A_REFUSALS_WORDS)[2])
