@@ -39,9 +39,10 @@ class Allowance:
     """What may still be read, over all the files of one thread."""
 
     reach: int = 96 * MEGABYTE
-    records: int = 3000
+    lines: int = 60_000
+    records: int = 2000
     record_bytes: int = 12 * MEGABYTE
-    requests: int = 1000
+    requests: int = 500
     request_bytes: int = 8 * MEGABYTE
 
     @property
@@ -50,7 +51,7 @@ class Allowance:
 
     @property
     def takes_requests(self) -> bool:
-        return self.reach > 0 and self.requests > 0 and self.request_bytes > 0
+        return min(self.reach, self.lines, self.requests, self.request_bytes) > 0
 
 
 def thread(
@@ -108,6 +109,7 @@ def _tail(
     for start, line in _backwards(stream, end, allowance.reach):
         size, stop = stop - start, start
         allowance.reach -= size
+        allowance.lines -= 1
         found: list[T | Unread] = []
         if line is None:
             found = [Unread(size)]
@@ -119,12 +121,11 @@ def _tail(
             found = _parsed(line, form)
             allowance.records -= 1
             allowance.record_bytes -= size
-        if not found:
-            continue
-        newest_first += reversed(found)
-        for request in (event for event in found if isinstance(event, Request)):
-            allowance.requests -= 1
-            allowance.request_bytes -= len(request.text)
+        for event in reversed(found):
+            newest_first.append(event)
+            if isinstance(event, Request):
+                allowance.requests -= 1
+                allowance.request_bytes -= len(event.text)
         if until in found or not allowance.takes_requests:
             break
     if skimmed:

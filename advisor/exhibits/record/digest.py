@@ -8,10 +8,10 @@ from advisor.exhibits.record.disclosure import Shown
 from advisor.exhibits.workspace import Workspace
 from advisor.roots.events import Command, Edit, Event, History, Request
 
-# More than these could not fit, so they are not checked either.
-_MOST_COMMANDS = 150
-_MOST_FAILURES = 30
-_MOST_OUTPUT = 1_500_000
+# There is hardly room for more than these, so no more are checked.
+_MOST_COMMANDS = 80
+_MOST_FAILURES = 20
+_MOST_OUTPUT = 600_000
 # Enough of a command to tell what it runs.
 _OPENING = 2000
 

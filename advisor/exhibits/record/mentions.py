@@ -24,7 +24,9 @@ _PATCH_HEADER = re.compile(
     re.MULTILINE | re.VERBOSE,
 )
 # `path:text`, `path:12:text`, `REVISION:path:text`, `path-12-text`, or the path as a heading.
-_SEARCH_LINE = re.compile(r"^(?P<first>[^:\n]{1,1024})(?::(?P<second>[^:\n]{1,1024}):)?", re.M)
+_SEARCH_LINE = re.compile(
+    r"^(?P<first>[^:\s][^:\n]{0,1024})(?::(?P<second>[^:\n]{1,1024}):)?", re.M
+)
 _LOCATED_LINE = re.compile(r"^(?P<path>[^:\s]{1,1024}):", re.MULTILINE)
 
 
@@ -48,20 +50,21 @@ def of(script: Script, folder: str, output: str, root: str) -> Mentions:
     fresh = [name for step in script.steps for name in step.overwrites]
     run = [name for step in script.steps for name in _programs(step)]
     words = [match for word in words for match in _expanded(word, folders)]
-    sources = _resolved(_sources(script, output), [*folders, root])
+    headings = _sources(script, output)
+    sources = _resolved(headings, list({*folders, root}))
     unread = set(_resolved(fresh + run, folders))
     likely = [path for path in _resolved(words, folders) if _may_have_been_file(path)]
     present = [path for path in _resolved(inner, folders) + sources if os.path.isfile(path)]
     searched = _resolved(_searched_folders(script), folders)
     read = [path for path in likely + present + searched if path not in unread]
     code = [word for word in inner if _ATTRIBUTE.fullmatch(word) and word not in words]
-    suspects = [*words, *wrote, *(set(inner) - set(code)), *present, *_located(script, output)]
+    suspects = [*words, *wrote, *(set(inner) - set(code)), *present, *_located(output, headings)]
     return Mentions(
         folders=folders,
         read=[path for path in read if not _is_tool(path)],
         wrote=_resolved(wrote, folders),
         named=_resolved(words + inner + wrote, folders),
-        private=sorted({name for name in suspects if _is_private(name, root)}),
+        private=sorted({name for name in set(suspects) if _is_private(name, root)}),
     )
 
 
@@ -127,10 +130,10 @@ def _sources(script: Script, output: str) -> list[str]:
     return list(dict.fromkeys(filter(None, names)))
 
 
-def _located(script: Script, output: str) -> list[str]:
+def _located(output: str, headings: list[str]) -> list[str]:
     """Names that head lines of the output. A file that is gone, or in history, is among them."""
     names = [match["path"] for match in _LOCATED_LINE.finditer(output)]
-    return [name for name in names + _sources(script, output) if " " not in name]
+    return [name for name in names + headings if " " not in name]
 
 
 def _resolved(names: list[str], folders: list[str]) -> list[str]:
