@@ -19,17 +19,27 @@ UNMERGED = "unmerged"
 ABSENT = "not in this sparse checkout"
 NESTED_WORK = "uncommitted work in a nested repository"
 UTF16 = "text in UTF-16, not UTF-8"
-GAPS = (TOO_LARGE, UNREADABLE, UNMERGED, ABSENT, NESTED_WORK, UTF16)
+GARBLED = "named as source, but not text"
+BAD_NOTEBOOK = "a notebook whose cells cannot be read"
+NOT_IN_PATCH = "named in the patch, but not shown there"
+GAPS = (
+    *(TOO_LARGE, UNREADABLE, UNMERGED, ABSENT, NESTED_WORK),
+    *(UTF16, GARBLED, BAD_NOTEBOOK, NOT_IN_PATCH),
+)
 PRIVATE = "an environment or key file"
 MISSING = "no such file"
 BINARY = "binary"
 SUBMODULE = "a submodule or nested repository"
 OUTSIDE = "outside the workspace"
 ENCRYPTED = "kept encrypted in git"
+FILTERED = "behind a git filter, and not staged as it stands"
+LFS = "kept in Git LFS"
+LINK = "a symbolic link"
+EXCLUDED = "excluded"
 IGNORED = "git-ignored"
 DENIED = "denied by [projects]"
 # Not even the names of these are sent.
-_UNNAMED = (IGNORED, DENIED)
+_UNNAMED = (EXCLUDED, IGNORED, DENIED)
 
 GAP_LINE = "..."
 _LEGEND = "Exhibits follow. Each line starts with its number; + is added, - is removed.\n"
@@ -60,6 +70,8 @@ class Exhibit:
     role: Role = "context"
     # The name that a renamed file had.
     old_path: str | None = None
+    # What a reviewer should have seen of this file, and does not. It stands in the way of `clean`.
+    gap: str | None = None
 
     def _replace(self, **changes: Any) -> "Exhibit":
         return replace(self, **changes)
@@ -76,9 +88,13 @@ class Exhibit:
     @property
     def weight(self) -> int:
         """At least the bytes that it adds to a request."""
-        if self.omitted in _UNNAMED:
+        if not self.may_be_named:
             return 0
         return text.size(self.body) + len(quoted(self.path)) + len(self.note) + _FRAME_BYTES
+
+    @property
+    def may_be_named(self) -> bool:
+        return self.omitted not in _UNNAMED
 
     def lines(self) -> list[Line]:
         return [line for line in lines_of(self.body) if line]
@@ -88,7 +104,17 @@ class Exhibit:
 
 
 def omit(path: str, reason: str) -> Exhibit:
-    return Exhibit(source=path, path=path, omitted=reason)
+    gap = not_sent(reason) if reason in GAPS else None
+    return Exhibit(source=path, path=path, omitted=reason, gap=gap)
+
+
+def not_sent(reason: str) -> str:
+    return f"was not sent: {reason}"
+
+
+def missing(exhibits: Iterable[Exhibit]) -> list[str]:
+    """One sentence for each gap."""
+    return list(dict.fromkeys(f"{one.path} {one.gap}" for one in exhibits if one.gap))
 
 
 def from_text(
@@ -149,7 +175,7 @@ def render(exhibits: Iterable[Exhibit]) -> str:
     for exhibit in exhibits:
         if not exhibit.omitted:
             sent.append(exhibit.render())
-        elif exhibit.omitted not in _UNNAMED:
+        elif exhibit.may_be_named:
             left_out.append(f"Not sent: {quoted(exhibit.path)} ({exhibit.omitted})\n")
     if not sent and not left_out:
         return ""

@@ -1,14 +1,16 @@
 """The files as they are in the revision under review, under every rule that binds an exhibit."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
-from advisor.exhibits import exhibit, files, listing
+from advisor.exhibits import decoding, exhibit, file_types, files, filters, listing, noise
+from advisor.exhibits.decoding import Text
 from advisor.exhibits.files import Omitted
+from advisor.exhibits.privacy import Privacy
 from advisor.exhibits.scopes import INDEX
 from advisor.exhibits.workspace import Workspace
-from advisor.system import git
 
 _GREP = ("grep", "-z", "--no-textconv", "--no-color", "--no-column", "--no-full-name")
 
@@ -28,79 +30,132 @@ class Revision:
     Paths are relative to the workspace's root. Text comes back whole, and not yet masked.
     """
 
-    def __init__(self, workspace: Workspace, tip: str | None) -> None:
+    def __init__(
+        self,
+        workspace: Workspace,
+        tip: str | None = None,
+        *,
+        base: str | None = None,
+        objects: Sequence[str] = (),
+    ) -> None:
         self.workspace = workspace
         self.tip = tip
-        self._repository = git.Repository(str(workspace.root)) if workspace.in_git else None
+        self.privacy = Privacy(workspace, base, objects)
+        self.repository = self.privacy.repository(str(workspace.root)) if workspace.in_git else None
+        self.base = noise.Base(self.repository, base or "HEAD")
+        # A snapshot of the files is made with the filters off, like a look at the files.
+        self._is_unfiltered = tip is None or bool(objects)
 
     def read(self, path: str, limit: int = files.FILE_LIMIT) -> str:
-        """Raises Omitted, with the reason."""
+        """A file that was asked for by name. Raises Omitted, with the reason."""
         name = os.path.relpath(self.workspace.root / path, self.workspace.root)
         if name.split("/")[0] == "..":
             raise Omitted(exhibit.OUTSIDE)
-        outcome = self._read([name], limit)[name]
+        if self.tip is None or self._is_installed(name):
+            name = self.follow(self.workspace.root / name)
+        outcome = self.texts(self.privacy.reasons_if_named([name]), limit)[name]
         if isinstance(outcome, Omitted):
             raise outcome
-        return outcome
+        return outcome.content
 
     def read_many(self, paths: Iterable[str], limit: int = files.FILE_LIMIT) -> dict[str, str]:
         """Those of the files that may be sent, and are text of at most `limit` bytes each."""
-        outcomes = self._read(list(dict.fromkeys(paths)), limit)
-        return {name: text for name, text in outcomes.items() if isinstance(text, str)}
+        outcomes = self.texts(self.privacy.reasons_if_named(paths), limit)
+        return {name: text.content for name, text in outcomes.items() if isinstance(text, Text)}
+
+    def follow(self, path: Path) -> str:
+        """The name of what a path leads to. Both that and a link's own name must pass."""
+        name = self.workspace.resolve(path)
+        if name is None:
+            raise Omitted(exhibit.OUTSIDE)
+        is_folder = os.path.isdir(path)
+        spellings = [f"{name}/" if is_folder else name]
+        if os.path.islink(path) and (parent := self.workspace.resolve(path.parent)):
+            spellings.append(os.path.join(parent, path.name))
+        for spelling in spellings:
+            if reason := self.workspace.objection(spelling):
+                raise Omitted(reason)
+        if is_folder and self._is_installed(f"{name}/file"):
+            return name
+        reason = self.privacy.reasons_if_named([name])[name]
+        if reason and reason != exhibit.FILTERED:
+            raise Omitted(reason)
+        return name
 
     def files_below(self, folder: str = ".") -> listing.Entries:
         """Each file, with the reason to leave it out if there is one."""
-        if self.tip is None or not self._repository:
-            return listing.below(self.workspace, folder)
-        if self.tip == INDEX:
-            command = ["ls-files", "-z"]
+        if self.tip is None or not self.repository or self._is_installed(f"{folder}/file"):
+            # What is behind a filter is judged when it is read.
+            entries = listing.below(self.workspace, self.privacy, self._followed(folder))
         else:
-            command = ["ls-tree", "-r", "-z", "--name-only", self.tip]
-        names = self._repository.names("--literal-pathspecs", *command, "--", folder)
-        return listing.judged(self.workspace, names)
+            stored = ["ls-tree", "-r", "--name-only", "-z", self.tip]
+            command = ["ls-files", "-z"] if self.tip == INDEX else stored
+            names = self.repository.names("--literal-pathspecs", *command, "--", folder)
+            entries = list(self.privacy.reasons(names).items())
+        return [(name, None if why == exhibit.FILTERED else why) for name, why in entries]
 
     def names(self) -> list[str]:
         """Every path that git has here, whether or not it may be sent. Empty outside git."""
-        if not self._repository:
+        if not self.repository:
             return []
         if self.tip is None:
-            return self._repository.names("ls-files", "-zco", "--exclude-standard")
+            return self.repository.names("ls-files", "-z", "-co", "--exclude-standard")
         if self.tip == INDEX:
-            return self._repository.names("ls-files", "-z")
-        return self._repository.names("ls-tree", "-r", "-z", "--name-only", self.tip)
+            return self.repository.names("ls-files", "-z")
+        return self.repository.names("ls-tree", "-r", "-z", "--name-only", self.tip)
 
     def files_holding(self, literals: Sequence[str]) -> list[str]:
         """The files that may be sent and hold any of these."""
-        if not self._repository:
-            texts = self.read_many(name for name, _ in self.files_below())
-            return [name for name, text in texts.items() if any(one in text for one in literals)]
-        patterns = [argument for literal in literals for argument in ("-e", literal)]
-        found = self._repository.names(*_GREP, "-lF", *patterns, self._where, "--", ok=(0, 1))
-        return self.permitted(name.removeprefix(f"{self.tip}:") for name in found)
+        if self.repository:
+            patterns = [argument for literal in literals for argument in ("-e", literal)]
+            found = self.repository.names(*_GREP, "-lF", *patterns, self._where, "--", ok=(0, 1))
+            return self.permitted(name.removeprefix(f"{self.tip}:") for name in found)
+        return [
+            name
+            for name, reason in self.files_below()
+            if not reason and _holds_any(self.read_many([name]).get(name, ""), literals)
+        ]
 
     def grep(
         self, options: Sequence[str], pathspecs: Sequence[str] = (), limit: int = 8 << 20
     ) -> list[Occurrence]:
         """`git grep OPTIONS` in files that may be sent, up to `limit` bytes. Empty outside git."""
-        if not self._repository:
+        if not self.repository:
             return []
         command = (*_GREP, "-nI", *options, self._where, "--", *pathspecs)
-        output = self._repository.run(*command, ok=(0, 1), limit=limit).stdout
+        output = self.repository.run(*command, ok=(0, 1), limit=limit).stdout
         found = []
         for row in os.fsdecode(bytes(output)).split("\n")[:-1]:
             if row.count("\0") == 2:
                 name, number, text = row.split("\0")
                 found.append(Occurrence(name.removeprefix(f"{self.tip}:"), int(number), text))
-        permitted = set(self.permitted(one.path for one in found))
+        # Git's lines of a notebook are those of its JSON, outputs included.
+        names = {one.path for one in found if not file_types.is_notebook(one.path)}
+        permitted = set(self.permitted(names))
         return [one for one in found if one.path in permitted]
 
     def permitted(self, paths: Iterable[str]) -> list[str]:
-        judged = listing.judged(self.workspace, list(dict.fromkeys(paths)))
-        return [name for name, reason in judged if not reason]
+        allowed = (None,) if self._is_unfiltered else (None, exhibit.FILTERED)
+        return [name for name, reason in self.privacy.reasons(paths).items() if reason in allowed]
 
     def noise(self, paths: Iterable[str]) -> set[str]:
-        """Those that a reviewer would not read, going by their names."""
-        return {path for path in paths if path.endswith((".lock", ".min.js", ".map"))}
+        """Those that a reviewer would not read, going by their names and the base's attributes."""
+        return self.base.noise_by_name(set(paths))
+
+    def texts(self, reasons: Mapping[str, str | None], limit: int) -> dict[str, Text | Omitted]:
+        """Read these files, but for those that come with a reason not to."""
+        filtered = [name for name, reason in reasons.items() if reason == exhibit.FILTERED]
+        objects = {name: f"{self._prefix}{name}" for name in self._stored(filtered)}
+        outcomes: dict[str, Text | Omitted] = {}
+        for name, reason in reasons.items():
+            if reason:
+                outcomes[name] = Omitted(reason)
+            elif self.tip is None or self._is_installed(name):
+                outcomes[name] = self._from_file(name, limit)
+            else:
+                outcomes[name] = Omitted(exhibit.MISSING)
+                objects[name] = f"{self._prefix}{name}"
+        return outcomes | dict(self._from_objects(objects, limit))
 
     @property
     def _where(self) -> str:
@@ -108,31 +163,62 @@ class Revision:
             return "--untracked"
         return "--cached" if self.tip == INDEX else self.tip
 
-    def _read(self, names: list[str], limit: int) -> dict[str, str | Omitted]:
-        reasons = dict(listing.judged(self.workspace, names))
-        blobs = self._blobs([name for name in names if not reasons[name]], limit)
-        outcomes: dict[str, str | Omitted] = {}
-        for name in names:
+    @property
+    def _prefix(self) -> str:
+        return ":0:" if self.tip in (None, INDEX) else f"{self.tip}:"
+
+    def _followed(self, folder: str) -> str:
+        name = self.workspace.resolve(self.workspace.root / folder)
+        if name is None:
+            raise Omitted(exhibit.OUTSIDE)
+        return name
+
+    def _is_installed(self, name: str) -> bool:
+        """An ignored library is in no commit, so it is read from the files."""
+        if not file_types.library_folder(name):
+            return False
+        is_ignored = self.privacy.reasons([name])[name] == exhibit.IGNORED
+        return is_ignored and not self.privacy.reasons_if_named([name])[name]
+
+    def _stored(self, filtered: list[str]) -> Iterable[str]:
+        """The filtered files of which git holds this revision, as the filter left it."""
+        if not self._is_unfiltered:
+            return filtered
+        if self.tip is None and self.repository:
+            return filters.as_staged(self.repository, filtered)
+        return ()
+
+    def _from_file(self, name: str, limit: int) -> Text | Omitted:
+        try:
+            with files.opened(self.workspace, name) as (stream, size):
+                start = stream.read(decoding.START)
+                if reason := decoding.why_not_text(name, start):
+                    return Omitted(reason)
+                if size > _limit_for(name, limit):
+                    return Omitted(exhibit.TOO_LARGE)
+                return decoding.as_text(name, start + stream.read())
+        except Omitted as omitted:
+            return omitted
+
+    def _from_objects(
+        self, objects: Mapping[str, str], limit: int
+    ) -> Iterator[tuple[str, Text | Omitted]]:
+        if not self.repository or not objects:
+            return
+        limit = max(_limit_for(name, limit) for name in objects)
+        for blob in self.repository.blobs(objects.values(), limit):
+            name = blob.name.removeprefix(self._prefix)
             try:
-                if reasons[name] or self.tip is None:
-                    outcomes[name] = files.load(self.workspace, name, reasons[name], limit)
-                else:
-                    outcomes[name] = _text_of(blobs.get(name))
+                if blob.content is None:
+                    raise Omitted(exhibit.TOO_LARGE)
+                yield name, decoding.as_text(name, blob.content)
             except Omitted as omitted:
-                outcomes[name] = omitted
-        return outcomes
-
-    def _blobs(self, names: list[str], limit: int) -> dict[str, git.Blob]:
-        if self.tip is None or not self._repository:
-            return {}
-        prefix = ":0:" if self.tip == INDEX else f"{self.tip}:"
-        blobs = self._repository.blobs([prefix + name for name in names], limit)
-        return {name.removeprefix(prefix): blob for name, blob in blobs.items()}
+                yield name, omitted
 
 
-def _text_of(blob: git.Blob | None) -> str:
-    if blob is None:
-        raise Omitted(exhibit.MISSING)
-    if blob.content is None:
-        raise Omitted(exhibit.TOO_LARGE)
-    return files.as_text(blob.content)
+def _limit_for(name: str, limit: int) -> int:
+    return decoding.NOTEBOOK_LIMIT if file_types.is_notebook(name) else limit
+
+
+def _holds_any(content: str, literals: Sequence[str]) -> bool:
+    return any(literal in content for literal in literals)

@@ -1,7 +1,6 @@
 """The workspace, and the rules on what may leave it."""
 
 import os
-from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache
@@ -77,28 +76,6 @@ class Workspace(NamedTuple):
         """Where a path really leads, relative to the root; None if that is outside."""
         real = Path(os.path.realpath(path))
         return str(real.relative_to(self.root)) if real.is_relative_to(self.root) else None
-
-    def withheld(self, names: Iterable[str]) -> dict[str, str]:
-        """Why git's own rules keep any of these back.
-
-        Each repository on the way has its say, since a submodule has rules of its own.
-        """
-        reasons: dict[str, str] = {}
-        asking = {name: os.path.normpath(self.root / name) for name in names}
-        tree_of = cache(self.tree)
-        while asking:
-            by_tree: dict[str, dict[str, str]] = defaultdict(dict)
-            for name, path in asking.items():
-                if tree := tree_of(os.path.dirname(path)):
-                    by_tree[tree][name] = path[len(tree) + 1 :]
-            asking = {}
-            for tree, paths in by_tree.items():
-                repository, inside = git.Repository(tree), set(paths.values())
-                said = dict.fromkeys(repository.encrypted(inside), exhibit.ENCRYPTED)
-                said |= dict.fromkeys(repository.ignored(inside), exhibit.IGNORED)
-                reasons |= {name: said[path] for name, path in paths.items() if path in said}
-                asking |= {name: tree for name in paths if name not in reasons}
-        return reasons
 
     def tree(self, folder: str) -> str | None:
         """The work tree inside the workspace that holds this folder."""

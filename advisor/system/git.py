@@ -3,30 +3,31 @@
 The Stop hook imports this after every turn, so it stays light.
 """
 
+import copy
 import os
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from advisor.core.errors import AdvisorError
 from advisor.system import process
 
 _KEPT = ("GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_CONFIG_NOSYSTEM", "GIT_INDEX_FILE")
-_ENCRYPTING = ("crypt", "sops", "strongbox", "secret", "vault", "gpg")
 _SETTINGS = {
     "core.fsmonitor": "false",
     "core.hooksPath": os.devnull,
-    "core.attributesFile": os.devnull,
     "core.quotePath": "true",
     "core.bigFileThreshold": "512m",
     "core.safecrlf": "false",
     "diff.suppressBlankEmpty": "false",
     "submodule.recurse": "false",
 }
+_BATCH_BYTES = 16 << 20
 
 
 class Blob(NamedTuple):
     """`content` is None if it was too large to read."""
 
+    name: str
     size: int
     content: bytes | None
 
@@ -51,14 +52,20 @@ def main_work_tree(root: str) -> str | None:
 
 
 class Repository:
-    def __init__(self, root: str) -> None:
+    """`objects` are further folders of objects to read, outside the repository."""
+
+    def __init__(self, root: str, objects: Sequence[str] = ()) -> None:
         self.root = root
+        self._places: dict[str, str] = {}
+        if objects:
+            self._places["GIT_ALTERNATE_OBJECT_DIRECTORIES"] = ":".join(map(_quoted, objects))
         self._settings = dict(_SETTINGS)
-        # No flag turns clean filters off; each driver has to be emptied by name.
         keys = self.names("config", "-z", "--name-only", "--get-regexp", r"^filter\.", ok=(0, 1))
-        self._drivers = {key.rpartition(".")[0] for key in keys}
-        for driver in self._drivers:
-            self._settings |= {f"{driver}.{key}": "" for key in ("clean", "process", "required")}
+        self._filters = {key.removeprefix("filter.").rpartition(".")[0] for key in keys}
+        # No flag turns clean filters off; each has to be emptied by name.
+        for name in self._filters:
+            for key in ("clean", "process", "required"):
+                self._settings[f"filter.{name}.{key}"] = ""
 
     def run(
         self,
@@ -66,6 +73,7 @@ class Repository:
         ok: Sequence[int] = (0,),
         stdin: bytes = b"",
         limit: int = process.OUTPUT_LIMIT,
+        env: Mapping[str, str] | None = None,
     ) -> process.Finished:
         program = process.on_path("git")
         if not program:
@@ -74,7 +82,7 @@ class Repository:
         done = process.run(
             [program, f"--work-tree={self.root}", *arguments],
             cwd=self.root,
-            env=self._environment(),
+            env={**self._environment(), **(env or {})},
             stdin=stdin,
             limit=limit,
             watch=process.within(120, "git"),
@@ -87,72 +95,134 @@ class Repository:
             )
         return done
 
+    def answer(self, *arguments: str) -> str:
+        """What a query prints, or nothing if git has no answer to it."""
+        done = self.run(*arguments, ok=(0, 1, 128))
+        return "" if done.status else os.fsdecode(bytes(done.stdout)).strip()
+
     def names(
         self, *arguments: str, ok: Sequence[int] = (0,), about: Iterable[str] = ()
     ) -> list[str]:
         """Run a command that prints NUL-terminated names, and may read some too."""
-        done = self.run(*arguments, ok=ok, stdin=os.fsencode("".join(f"./{n}\0" for n in about)))
+        stdin = os.fsencode("".join(f"./{name}\0" for name in about))
+        done = self.run(*arguments, ok=ok, stdin=stdin)
         if done.overflowed:
             raise AdvisorError("input_too_large", "git listed too many files.", "Name less.")
         return os.fsdecode(bytes(done.stdout)).split("\0")[:-1]
 
-    def blobs(self, names: Iterable[str], limit: int) -> dict[str, Blob]:
-        """Those of these objects that are files. Only what is within `limit` bytes is read."""
+    def sizes(self, names: Iterable[str]) -> dict[str, int]:
+        """Of those objects that are files. A name is an id, or REVISION:PATH."""
         asked = [name for name in names if "\n" not in name and not name.endswith("\r")]
         if not asked:
             return {}
-        listed = bytes(self.run("cat-file", "--batch-check", stdin=_lines(asked)).stdout)
-        sizes: dict[str, int] = {}
-        for name, row in zip(asked, listed.split(b"\n"), strict=False):
+        rows = bytes(self.run("cat-file", "--batch-check", stdin=_lines(asked)).stdout)
+        sizes = {}
+        for name, row in zip(asked, rows.split(b"\n"), strict=False):
             *_, kind, size = row.split(b" ")
             if kind == b"blob" and size.isdigit():
                 sizes[name] = int(size)
-        found = {name: Blob(size, None) for name, size in sizes.items()}
-        wanted = [name for name, size in sizes.items() if size <= limit]
-        output = self.run("cat-file", "--batch", stdin=_lines(wanted)).stdout if wanted else b""
-        position = 0
-        for name in wanted:
-            # Each is a line of header, the content, and a line feed.
-            start = output.find(b"\n", position) + 1
-            position = start + sizes[name] + 1
-            if not start or position > len(output):
-                break
-            found[name] = Blob(sizes[name], bytes(output[start : position - 1]))
-        return found
+        return sizes
 
-    def ignored(self, names: Collection[str]) -> list[str]:
-        """A tracked file is not ignored, but a look at the index is slow, so it comes second."""
-        for flags in (["--no-index"], []):
-            if names:
-                found = self.names("check-ignore", *flags, "-z", "--stdin", ok=(0, 1), about=names)
-                names = [name[2:] for name in found]
-        return list(names)
+    def blobs(self, names: Iterable[str], limit: int) -> Iterator[Blob]:
+        """Those objects that are files, with the content of each that is within `limit` bytes."""
+        batch: dict[str, int] = {}
+        batch_bytes = 0
+        for name, size in self.sizes(names).items():
+            if size > limit:
+                yield Blob(name, size, None)
+                continue
+            batch[name] = size
+            batch_bytes += size
+            if batch_bytes > _BATCH_BYTES:
+                yield from self._read_blobs(batch)
+                batch, batch_bytes = {}, 0
+        if batch:
+            yield from self._read_blobs(batch)
 
-    def encrypted(self, names: Collection[str]) -> list[str]:
-        """With their filter off, these would be read as the plain text that git never stores."""
-        drivers = {d for d in self._drivers if any(word in d.lower() for word in _ENCRYPTING)}
-        found = self.names("check-attr", "-z", "--stdin", "filter", about=names) if drivers else []
-        pairs = zip(found[::3], found[2::3], strict=True)
-        return [name[2:] for name, driver in pairs if f"filter.{driver}" in drivers]
+    def start_of(self, name: str, length: int) -> bytes:
+        return bytes(self.run("cat-file", "blob", name, limit=length).stdout[:length])
+
+    def ignored(self, names: Collection[str]) -> set[str]:
+        """Those that an ignore rule matches, whether or not they are tracked."""
+        command = ("check-ignore", "--no-index", "-z", "--stdin")
+        found = self.names(*command, ok=(0, 1), about=names) if names else []
+        return {name.removeprefix("./") for name in found}
+
+    def attribute(self, attribute: str, names: Collection[str]) -> dict[str, str]:
+        """Its value for each name: `set`, `unset`, `unspecified` or what was assigned."""
+        found = self.names("check-attr", "-z", "--stdin", attribute, about=names) if names else []
+        paths = [path.removeprefix("./") for path in found[::3]]
+        return dict(zip(paths, found[2::3], strict=True))
+
+    def filtered(self, names: Collection[str]) -> dict[str, str]:
+        """The configured filter of each name that has one."""
+        assigned = self.attribute("filter", names) if self._filters else {}
+        return {name: driver for name, driver in assigned.items() if driver in self._filters}
+
+    @property
+    def has_filters(self) -> bool:
+        return bool(self._filters)
 
     def is_clean(self) -> bool:
         status = ("status", "--porcelain", "--untracked-files=normal", "--ignore-submodules=dirty")
         return not self.run(*status, "--no-renames", limit=1).stdout
 
+    def with_files_from(self, folder: str) -> "Repository":
+        """This repository's settings, with only that folder's ignore and attribute files."""
+        other = copy.copy(self)
+        other.root = folder
+        # With the real index, git would take from it the attribute files that the folder lacks.
+        other._places = {
+            "GIT_DIR": os.path.join(self.root, ".git"),
+            "GIT_INDEX_FILE": os.path.join(folder, ".git", "no-index"),
+        }
+        return other
+
+    def _read_blobs(self, sizes: Mapping[str, int]) -> Iterator[Blob]:
+        # Each is a line of header, the content, and a line feed.
+        limit = sum(size + 100 for size in sizes.values())
+        output = self.run("cat-file", "--batch", stdin=_lines(sizes), limit=limit).stdout
+        end = -1
+        for name, size in sizes.items():
+            start = output.find(b"\n", end + 1) + 1
+            end = start + size
+            yield Blob(name, size, bytes(output[start:end]))
+
     def _environment(self) -> dict[str, str]:
-        env = {k: v for k, v in os.environ.items() if not k.startswith("GIT_") or k in _KEPT}
-        env |= {
+        env = {
+            name: value
+            for name, value in os.environ.items()
+            if name in _KEPT or not name.startswith("GIT_")
+        }
+        # Ours come last, and so win over the caller's.
+        settings = [*_settings_in_environment(), *self._settings.items()]
+        for number, (key, value) in enumerate(settings):
+            env |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": value}
+        return env | {
+            **self._places,
             "LC_ALL": "C",
             "GIT_OPTIONAL_LOCKS": "0",
             "GIT_NO_REPLACE_OBJECTS": "1",
             # A partial clone would fetch missing objects through its configured transport.
             "GIT_NO_LAZY_FETCH": "1",
             "GIT_ALLOW_PROTOCOL": "none",
-            "GIT_CONFIG_COUNT": str(len(self._settings)),
+            "GIT_CONFIG_COUNT": str(len(settings)),
         }
-        for number, (key, value) in enumerate(self._settings.items()):
-            env |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": value}
-        return env
+
+
+def _settings_in_environment() -> Iterator[tuple[str, str]]:
+    """CI systems pass `safe.directory` this way."""
+    count = os.environ.get("GIT_CONFIG_COUNT", "")
+    for number in range(int(count) if count.isdecimal() else 0):
+        key = os.environ.get(f"GIT_CONFIG_KEY_{number}")
+        if not key:
+            return
+        yield key, os.environ.get(f"GIT_CONFIG_VALUE_{number}", "")
+
+
+def _quoted(folder: str) -> str:
+    """A colon in its name would otherwise separate two folders."""
+    return '"' + folder.replace("\\", "\\\\").replace('"', '\\"') + '"'
 
 
 def _lines(names: Iterable[str]) -> bytes:

@@ -126,7 +126,7 @@ def test_each_scope_sends_its_own_change(world):
         "worktree": {"staged", "base", "new/file"},
         "staged": {"staged"},
         first: {"base"},
-        "topic": {"topic"},
+        "topic~0": {"topic"},
         "main..topic": {"topic", "later"},
         "main...topic": {"topic"},
     }.items():
@@ -186,13 +186,13 @@ def test_git_runs_no_helper_and_settings_change_nothing(world):
         "core.worktree": str(world.home),
     }.items():
         world.git("config", key, value)
-    (world.project / ".git/info/attributes").write_text("* filter=f.x diff=d\n")
+    (world.project / ".git/info/attributes").write_text("* diff=d\n")
     (world.project / ".git/hooks/post-index-change").symlink_to(helper)
     os.utime(world.project / "b.py", (1, 1))
     env = {"GIT_EXTERNAL_DIFF": command, "GIT_DIFF_OPTS": "-u0", "GIT_DIR": "/nowhere"}
     assert preview(world, "--diff", "worktree", "--attach", ".", env=env) == plain
-    world.run("advisor", "gate")
-    assert world.heard
+    (world.project / ".git/info/attributes").write_text("b.py filter=f.x\n")
+    assert "changed" in preview(world, "--diff", "worktree", env=env)[0]
     assert not ran.exists()
 
 

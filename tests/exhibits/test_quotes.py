@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from advisor.exhibits import exhibit, patch
+from advisor.exhibits import diffs, exhibit
+from advisor.exhibits.diffs import patch
 from advisor.exhibits.quotes import Sent
 
 DIFF = b"""diff --git a/a.py b/a.py
@@ -18,7 +19,7 @@ index 1..2 100644
  first = compute(1)
 +last = finish(4)
 """
-SENT = Sent([exhibit.render(map(patch.to_exhibit, patch.changes(DIFF)))])
+SENT = Sent([exhibit.render(map(diffs.to_exhibit, patch.changes(DIFF.decode())))])
 
 
 @pytest.mark.parametrize(
@@ -60,9 +61,10 @@ PIECES = st.sampled_from([*DIFF.splitlines(), b"rename to ", b'diff --git "a/\\3
 
 @given(st.lists(PIECES | st.binary(max_size=6)))
 def test_any_patch_gives_numbered_exhibits(lines):
-    for change in patch.changes(b"\n".join(lines)):
-        made = patch.to_exhibit(change)
-        assert [body for _, body in exhibit.parse(exhibit.render([made]))] == [made.body]
+    for change in patch.changes(diffs.decode(b"\n".join(lines))):
+        made = diffs.to_exhibit(change)
+        bodies = [body for _, body in exhibit.parse(exhibit.render([made]))]
+        assert bodies == ([] if made.omitted else [made.body])
 
 
 @given(TEXT, st.integers(), TEXT)

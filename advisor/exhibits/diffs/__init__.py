@@ -1,0 +1,62 @@
+"""Unified diffs: how git's and anyone else's are read, and how one becomes an exhibit."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from advisor.exhibits import decoding, exhibit
+from advisor.exhibits.diffs import screening
+from advisor.exhibits.diffs.change import Change
+from advisor.exhibits.exhibit import Exhibit
+from advisor.system import git
+
+# Above this size a file is screened by its hunks alone.
+_SCREENED_WHOLE = 1 << 20
+# A diff is decoded so that each byte that is not UTF-8 becomes one of these.
+_RAW_BYTE = re.compile("[\ud800-\udfff]")
+
+
+def decode(data: bytes) -> str:
+    return data.decode(errors="surrogateescape")
+
+
+def with_old_texts(
+    repository: git.Repository | None, changes: Iterable[Change], limit: int = _SCREENED_WHOLE
+) -> Iterator[Change]:
+    """Each change with its old text, if it needs one and the repository has it."""
+    changes = list(changes)
+    names = {one.old_blob for one in changes if one.hunks and one.old_path and one.before is None}
+    blobs = repository.blobs(filter(None, names), limit) if repository else ()
+    texts = {blob.name: decode(blob.content) for blob in blobs if blob.content is not None}
+    for change in changes:
+        yield replace(change, before=texts.get(change.old_blob, change.before))
+
+
+def to_exhibit(change: Change) -> Exhibit:
+    if change.unread:
+        return exhibit.omit(change.path, change.unread)
+    screened = screening.screen(change)
+    added = (line.text for line in screened.lines if line and line.mark == "+")
+    garbled = _RAW_BYTE.search("".join(added))
+    return Exhibit(
+        source=change.path,
+        path=change.path,
+        note=_note(change),
+        body=decoding.without_nul(_RAW_BYTE.sub("\ufffd", exhibit.numbered(screened.lines))),
+        masked=screened.masked,
+        exposed=screened.exposed,
+        old_path=None if change.old_path == change.path else change.old_path,
+        gap=change.gap or (decoding.NOT_UTF8 if garbled else None),
+    )
+
+
+def _note(change: Change) -> str:
+    if change.deleted:
+        what = "deleted"
+    elif change.old_path is None:
+        what = "new file"
+    elif change.old_path != change.path:
+        what = f"renamed from {exhibit.quoted(change.old_path)}"
+    else:
+        what = "changed"
+    return ", ".join([what, *change.notes])

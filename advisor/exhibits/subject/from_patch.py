@@ -1,0 +1,125 @@
+"""A subject that is a patch which the caller supplies."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from advisor.exhibits import decoding, diffs, exhibit, file_types, files
+from advisor.exhibits.diffs import patch
+from advisor.exhibits.diffs.change import SUBMODULE_MODE, Change, between_notebooks
+from advisor.exhibits.exhibit import Exhibit
+from advisor.exhibits.noise import Sample
+from advisor.exhibits.revision import Revision
+from advisor.exhibits.subject.triage import Candidate
+
+_COLOUR = re.compile(r"\x1b\[[0-9;]*[mK]")
+_COLOURED_HUNK = re.compile(r"^(?:\x1b\[[0-9;]*m)+@@ ", re.MULTILINE)
+_MAIL = re.compile(
+    r"^Subject: (?:\[[^\]\n]*\] )?(?P<subject>.*(?:\n[ \t].*)*)\n(?:[\w-]+: .*\n)*"
+    r"(?P<body>(?:(?!---|diff |Index: |@@ |Subject: ).*\n)*)",
+    re.MULTILINE,
+)
+_LOG = re.compile(
+    r"^commit [0-9a-f]{7,}.*\n(?:\w+: .*\n)+\n(?P<body>(?:(?:    .*)?\n)+)", re.MULTILINE
+)
+
+
+class SuppliedPatch:
+    def __init__(self, revision: Revision, text: str) -> None:
+        self._revision = revision
+        self._text = _COLOUR.sub("", text) if _COLOURED_HUNK.search(text) else text
+        self.changes = [self._placed(change) for change in patch.changes(self._text)]
+        self._by_candidate: dict[Candidate, Change] = {}
+
+    def messages(self) -> list[str]:
+        """The commit messages of `git format-patch`, `git show` and `git log -p`."""
+        text = self._text.replace("\r\n", "\n")
+        mails = [f"{mail['subject']}\n{mail['body']}" for mail in _MAIL.finditer(text)]
+        logs = [re.sub(r"(?m)^    ", "", commit["body"]) for commit in _LOG.finditer(text)]
+        return mails + logs
+
+    def candidates(self) -> list[Candidate]:
+        spellings = {id(change): self._spellings(change) for change in self.changes}
+        everything = {name for names in spellings.values() for name in names}
+        reasons = self._revision.privacy.reasons(filter(_is_inside, everything))
+        workspace = self._revision.workspace
+        for change in self.changes:
+            names = spellings[id(change)]
+            found = [workspace.objection(name) or reasons.get(name) for name in names]
+            candidate = Candidate(
+                path=change.path,
+                old_path=change.old_path,
+                sample=_sample(change),
+                withheld=_strongest(found) or _not_shown(change),
+                tracked=True,
+                deleted=change.deleted,
+            )
+            self._by_candidate[candidate] = change
+        return list(self._by_candidate)
+
+    def load(self, batch: Sequence[Candidate]) -> Iterator[Exhibit]:
+        changes = [self._by_candidate[one] for one in batch]
+        for change in diffs.with_old_texts(self._revision.repository, changes):
+            is_notebook = any(map(file_types.is_notebook, (change.path, change.old_path or "")))
+            yield diffs.to_exhibit(self._cells(change) if is_notebook and change.hunks else change)
+
+    def _placed(self, change: Change) -> Change:
+        """With its names relative to the root, where they lie in the workspace."""
+        root = f"{self._revision.workspace.root}/"
+        path = os.path.normpath(change.path).removeprefix(root)
+        old_path = change.old_path and os.path.normpath(change.old_path).removeprefix(root)
+        return replace(change, path=path, old_path=old_path)
+
+    def _spellings(self, change: Change) -> set[str]:
+        """Every file that its names could mean, seen from the root or from the caller's folder."""
+        workspace = self._revision.workspace
+        names = {change.path, change.old_path or change.path}
+        # Git's own a/ and b/ are no folders.
+        names |= {name for name in change.spellings if not re.match(r"[abciow]/", name)}
+        return {
+            os.path.relpath(folder / name, workspace.root)
+            for name in names
+            for folder in (workspace.root, workspace.folder)
+        }
+
+    def _cells(self, change: Change) -> Change:
+        """A hunk does not show whether it is source or output, so the whole notebook is needed."""
+        repository = self._revision.repository
+        change = next(diffs.with_old_texts(repository, [change], decoding.NOTEBOOK_LIMIT))
+        after = change.after()
+        if after is None:
+            return replace(change, unread=exhibit.BAD_NOTEBOOK)
+        old, new = (text.encode(errors="replace") for text in (change.before or "", after))
+        try:
+            return between_notebooks(change, old, new)
+        except files.Omitted as omitted:
+            return replace(change, unread=omitted.reason)
+
+
+def _is_inside(name: str) -> bool:
+    return not name.startswith("/") and name.split("/")[0] not in (".", "..")
+
+
+def _strongest(reasons: list[str | None]) -> str | None:
+    """A patch is made from what has passed git's filters, unless one encrypts."""
+    binding = sorted(reason for reason in reasons if reason and reason != exhibit.FILTERED)
+    for unnamed in (exhibit.DENIED, exhibit.PRIVATE):
+        if unnamed in binding:
+            return unnamed
+    return binding[0] if binding else None
+
+
+def _not_shown(change: Change) -> str | None:
+    return exhibit.SUBMODULE if change.mode == SUBMODULE_MODE else change.unread
+
+
+def _sample(change: Change) -> Sample:
+    """The patch's own size stands for the file's, and its first hunk for the file's start."""
+    size = sum(len(row) for hunk in change.hunks for row in hunk.rows)
+    if not change.hunks or max(change.hunks[0].old_start, change.hunks[0].new_start) > 1:
+        return Sample(size)
+    hidden = "+" if change.deleted else "-"
+    rows = [row[1:] for row in change.hunks[0].rows[: decoding.START] if row[0] != hidden]
+    start = "\n".join(rows).encode(errors="replace")[: decoding.START]
+    return Sample.of(change.path, size, start)
