@@ -1,3 +1,3 @@
 """A second opinion from a model that holds no tool, with proof of what ran."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

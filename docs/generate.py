@@ -1,6 +1,8 @@
-"""Write the pages that come from the code. Run `.venv/bin/python docs/generate.py`."""
+"""Write the pages and manifests that come from the code: `.venv/bin/python docs/generate.py`."""
 
 import json
+import subprocess
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -47,3 +49,5 @@ def pages() -> dict[str, str]:
 if __name__ == "__main__":
     for name, content in pages().items():
         Path(__file__).with_name(name).write_text(content, "utf-8")
+    root = Path(__file__).resolve().parent.parent
+    subprocess.run([sys.executable, root / "scripts/manifests.py", root], check=True)

@@ -1,49 +1,59 @@
-"""Make a clone's environment. Arguments are extras to install as well."""
+"""Make a clone's environment. Usage: bootstrap.py FOLDER [EXTRA...]"""
 
 import fcntl
 import os
-import shutil
 import subprocess
 import sys
 import venv
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-VENV = ROOT / ".venv"
+# environment.sh reads this too: an editable install is of no use to a clone that was moved.
+STAMP = os.fsencode(ROOT) + b"\n"
+
+
+def main(environment: Path, extras: list[str]) -> None:
+    # Two first runs at once must not install over each other.
+    fcntl.flock(os.open(ROOT, os.O_RDONLY), fcntl.LOCK_EX)
+    python = environment / "bin/python"
+    stamps = [environment / "made-for", *(environment / f"made-for-{extra}" for extra in extras)]
+    if python.exists() and all(map(is_current, stamps)):
+        return
+    print(f"advisor: installing into {environment} (first use only)", flush=True)
+    if not (python.exists() and (environment / "bin/pip").exists()):
+        venv.create(environment, with_pip=True, symlinks=True, clear=True)
+    install(python, extras)
+    if lacks_host(python):
+        print("advisor: neither Codex nor Claude Code was found, so Codex is fetched", flush=True)
+        install(python, ["codex"])
+    for stamp in stamps:
+        stamp.write_bytes(STAMP)
 
 
 def is_current(stamp: Path) -> bool:
     return (
         stamp.exists()
-        and stamp.read_bytes() == os.fsencode(ROOT) + b"\n"
+        and stamp.read_bytes() == STAMP
         and stamp.stat().st_mtime >= (ROOT / "pyproject.toml").stat().st_mtime
     )
 
 
-def main(extras: list[str]) -> int:
-    # Two first runs at once must not install over each other.
-    fcntl.flock(os.open(ROOT, os.O_RDONLY), fcntl.LOCK_EX)
-    python = VENV / "bin/python"
-    stamps = [VENV / "-".join(["made-for", *names]) for names in ([], extras)]
-    if python.exists() and all(map(is_current, stamps)):
-        return 0
-    if not (os.environ.get("ADVISOR_CODEX_BIN") or shutil.which("codex")):
-        print("advisor: no `codex` was found, so OpenAI's package of it is fetched too")
-        extras = [*extras, "codex"]
-    print(f"advisor: installing into {VENV} (first use only)", flush=True)
-    if not (python.exists() and (VENV / "bin/pip").exists()):
-        venv.create(VENV, with_pip=True, symlinks=True, clear=True)
+def install(python: Path, extras: list[str]) -> None:
     wanted = f".[{','.join(extras)}]" if extras else "."
     pip = [python, "-I", "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
     if status := subprocess.call([*pip, "--editable", wanted], cwd=ROOT):
-        return status
-    for stamp in stamps:
-        stamp.write_bytes(os.fsencode(ROOT) + b"\n")
-    return 0
+        sys.exit(status)
+
+
+def lacks_host(python: Path) -> bool:
+    """Broken settings fetch nothing. The command that follows says what is wrong with them."""
+    question = "from advisor.setup import install; print(install.lacks_host())"
+    answer = subprocess.run([python, "-I", "-c", question], capture_output=True, text=True)
+    return answer.stdout.strip() == "True"
 
 
 if __name__ == "__main__":
     try:
-        sys.exit(main(sys.argv[1:]))
+        main(Path(sys.argv[1]), extras=sys.argv[2:])
     except (OSError, subprocess.CalledProcessError) as error:
-        sys.exit(f"advisor: cannot make {VENV}: {error}")
+        sys.exit(f"advisor: cannot make {sys.argv[1]}: {error}")

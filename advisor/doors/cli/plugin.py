@@ -1,7 +1,7 @@
 """The commands that set the plugin up, and those that a host runs."""
 
-import os
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 import click
@@ -12,6 +12,12 @@ from advisor.core.text import one_line
 from advisor.doors.cli import base
 from advisor.engine import envelope
 from advisor.exhibits.workspace import is_workspace, root_of
+from advisor.setup import install as installer
+from advisor.setup.install.hooks import Choice
+from advisor.system import launcher
+
+# Does something in the named host, and yields what it has done.
+Step = Callable[[str], Iterator[str]]
 
 agent = click.option(
     "--agent",
@@ -22,7 +28,12 @@ agent = click.option(
 with_gate = click.option(
     "--gate/--no-gate",
     default=None,
-    help="Add or remove the Stop hook. By default it stays as it is.",
+    help="Review what each turn changed. By default it stays as it is.",
+)
+with_plan_review = click.option(
+    "--plan-review/--no-plan-review",
+    default=None,
+    help="Challenge each plan before you see it. By default it stays as it is.",
 )
 with_instructions = click.option(
     "--instructions",
@@ -34,47 +45,51 @@ with_instructions = click.option(
 @click.command()
 @agent
 @with_gate
+@with_plan_review
 @with_instructions
-def install(agent: str, gate: bool | None, instructions: bool) -> None:
+def install(agent: str, gate: bool | None, plan_review: bool | None, instructions: bool) -> None:
     """Add the skill and the MCP server to a host. It is safe to run again.
 
     \b
     Example:
       advisor install --agent both --gate
     """
-    _install(agent, gate, instructions, update=False)
+    choice = Choice(gate=gate, plan_review=plan_review)
+    _set_up(agent, partial(installer.install, choice=choice), instructions)
 
 
 @click.command()
 @agent
 @with_gate
+@with_plan_review
 @with_instructions
-def update(agent: str, gate: bool | None, instructions: bool) -> None:
-    """Bring an installed plugin up to this version. Settings stay.
+def update(agent: str, gate: bool | None, plan_review: bool | None, instructions: bool) -> None:
+    """Bring an installed plugin up to date. Its hooks and your settings stay.
 
     \b
     Example:
       advisor update --agent both
     """
-    _install(agent, gate, instructions, update=True)
+    choice = Choice(gate=gate, plan_review=plan_review)
+    _set_up(agent, partial(installer.update, choice=choice), instructions)
 
 
 @click.command()
 @agent
-@click.option("--gate", is_flag=True, help="Remove only the Stop hook.")
-def uninstall(agent: str, gate: bool) -> None:
+@click.option("--gate", is_flag=True, help="Remove only the gate.")
+@click.option("--plan-review", is_flag=True, help="Remove only the review of plans.")
+def uninstall(agent: str, gate: bool, plan_review: bool) -> None:
     """Remove the plugin, and its block from this project. Settings and history stay.
 
     \b
     Example:
       advisor uninstall --agent claude
     """
-    from advisor.setup import install as workflow
-
-    if gate:
-        _install(agent, False, False, update=True)
+    if gate or plan_review:
+        choice = Choice(gate=False if gate else None, plan_review=False if plan_review else None)
+        _in_each_host(agent, [partial(installer.remove_hooks, choice=choice)])
     else:
-        _each(agent, lambda host: workflow.uninstall(host, root_of(Path(os.getcwd()))))
+        _in_each_host(agent, [partial(installer.uninstall, project=root_of(Path.cwd()))])
 
 
 @click.command("gate")
@@ -114,23 +129,25 @@ def mcp(patience: float) -> None:
     server.serve(patience)
 
 
-def _install(agent: str, gate: bool | None, instructions: bool, update: bool) -> None:
-    from advisor.setup import install as workflow
+def _set_up(agent: str, step: Step, instructions: bool) -> None:
+    steps = [step]
+    if instructions:
+        project = root_of(Path.cwd())
+        if not is_workspace(project):
+            raise AdvisorError("usage", f"{project} is not a project.", "Run this from inside one.")
+        steps.append(partial(installer.add_instructions, project=project))
+    _in_each_host(agent, steps)
 
-    project = root_of(Path(os.getcwd())) if instructions else None
-    if project and not is_workspace(project):
-        raise AdvisorError("usage", f"{project} is not a project.", "Run this from inside one.")
-    _each(agent, lambda host: workflow.install(host, gate, project, update))
 
-
-def _each(agent: str, act: Callable[[str], Iterator[str]]) -> None:
+def _in_each_host(agent: str, steps: list[Step]) -> None:
     """A failure in one host does not stop the other."""
-    failed = False
+    status = 0
     for host in HOSTS if agent == "both" else [agent]:
         try:
-            for done in act(host):
-                click.echo(f"{host}: {one_line(done)}")
+            for step in steps:
+                for news in step(host):
+                    click.echo(f"{host}: {one_line(launcher.spell_out(news))}")
         except Exception as error:
             base.complain(envelope.describe(as_advisor_error(error)), host)
-            failed = True
-    raise SystemExit(int(failed))
+            status = 1
+    raise SystemExit(status)

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from advisor.core.records import Json, Parent
-from advisor.hosts import traces
+from advisor.hosts import codex, traces
 from advisor.roots.contract import Origin, no_parent
 
 THREAD_VARIABLE = "CODEX_THREAD_ID"
@@ -15,7 +15,8 @@ _STEP = 128 << 10
 def identify(thread_id: str, transcript: Path) -> Parent:
     with transcript.open("rb") as stream:
         first = traces.record(stream.readline(_TAIL)) or {}
-        sandbox = _latest_sandbox(stream.fileno())
+        policy = traces.table(_latest_turn(stream.fileno()), "sandbox_policy")
+    sandbox = traces.string(policy.get("type")) or "unknown"
     if first.get("type") != "session_meta":
         raise no_parent(thread_id, "its transcript is malformed")
     if traces.table(first, "payload").get("id") != thread_id:
@@ -28,11 +29,23 @@ def origin(meta: Json, client: str) -> Origin | None:
         return None
     turn = traces.table(meta, "x-codex-turn-metadata")
     sandbox = traces.string(turn.get("sandbox_mode")) or "unknown"
-    workspace = next(iter(traces.table(turn, "workspaces")), None)
+    # The metadata names only the top of a git work tree.
+    workspace = _working_folder(thread_id) or next(iter(traces.table(turn, "workspaces")), None)
     return Origin(Parent("codex", thread_id, sandbox), Path(workspace) if workspace else None)
 
 
-def _latest_sandbox(descriptor: int) -> str:
+def _working_folder(thread_id: str) -> str | None:
+    """Where the thread works. A marketplace's server is not started there."""
+    found = codex.fresh_transcripts(thread_id) if traces.is_thread_id(thread_id) else []
+    if len(found) != 1:
+        return None
+    with found[0].open("rb") as stream:
+        start = traces.table(traces.record(stream.readline(_TAIL)), "payload")
+        latest = _latest_turn(stream.fileno())
+    return traces.string(latest.get("cwd") or start.get("cwd"))
+
+
+def _latest_turn(descriptor: int) -> Json:
     """Read backwards, in growing steps. The last line may be half written."""
     size = os.fstat(descriptor).st_size
     for reach in (_STEP, _STEP * 8, _TAIL):
@@ -43,6 +56,5 @@ def _latest_sandbox(descriptor: int) -> str:
             stop = tail.find(b"\n", hit)
             turn = traces.record(tail[end : stop if stop >= 0 else None]) or {}
             if turn.get("type") == "turn_context":
-                policy = traces.table(turn, "payload", "sandbox_policy")
-                return traces.string(policy.get("type")) or "unknown"
-    return "unknown"
+                return traces.table(turn, "payload")
+    return {}

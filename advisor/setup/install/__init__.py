@@ -1,89 +1,127 @@
-"""Put the plugin into a host, through the host's own commands, and take it out again."""
+"""Put the plugin into a host, through the host's own commands, and take it out again.
 
-import importlib
-import os
+Each function yields what it has done, a line at a time.
+"""
+
 import shutil
-import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import cast
 
-from advisor import backends, hosts
+from advisor import hosts
 from advisor.core.errors import AdvisorError
 from advisor.core.records import HOSTS, TIERS
-from advisor.setup.install import instructions, payload
-from advisor.setup.install.registrar import Registrar
-from advisor.system import config, config_edit, leases, paths, programs
-
-
-def registrar(host: str) -> Registrar:
-    return cast(Registrar, importlib.import_module(f"{__name__}.{host}"))
+from advisor.exhibits.record import sharing
+from advisor.roots.installation import Registration
+from advisor.setup.install import hooks, instructions, marketplace, payload
+from advisor.setup.install.hooks import Choice, Hooks
+from advisor.setup.install.roots import INSTALLATIONS
+from advisor.system import config, launcher, leases, paths, programs
 
 
 def present() -> list[str]:
-    return [host for host in HOSTS if _program(host)]
+    """The hosts on this machine."""
+    return [host for host in HOSTS if _is_present(host)]
 
 
-def install(host: str, gate: bool | None, project: Path | None, update: bool) -> Iterator[str]:
-    """Yields what was done. With `gate` None the hook stays as it was."""
-    into, folder = registrar(host), payload.folder(host)
+def lacks_host() -> bool:
+    """Whether the tiers need a host, on a machine that has none."""
+    seats = config.load().seats
+    return not present() and any(seats[tier].backend in HOSTS for tier in TIERS)
+
+
+def install(host: str, choice: Choice) -> Iterator[str]:
+    """Register this program's plugin, in place of any other copy of it."""
+    installation = INSTALLATIONS[host]
+    folder = payload.folder(host)
+    settings = config.load()
     hosts.get(host).program()
-    with leases.exclusive(paths.private_folder(paths.private_folder(paths.home()) / "plugin")):
-        source = into.source()
-        if update and not source:
-            message = f"The plugin is not installed in {hosts.get(host).TITLE}."
-            raise AdvisorError("not_found", message, f"Run `advisor install --agent {host}`.")
-        if update and not into.is_enabled():
-            # The host's own commands would switch it back on.
-            yield "the plugin is disabled, so it was left alone; `install` would enable it"
-            return
-        had_gate = bool(source and payload.has_gate(source))
-        gate = had_gate if gate is None else gate
-        if source and source.resolve() != folder.resolve():
-            into.unregister()
-        payload.stage(folder, into.manifests, gate)
-        into.register(folder)
+    paths.private_folder(paths.home())
+    with leases.exclusive(paths.private_folder(folder.parent)):
+        former = installation.registration()
+        before = hooks.found_in(former.folder) if former else hooks.NONE
+        after = choice.applied_to(before)
+        payload.stage(folder, payload.files(host, after, settings))
+        launcher.pin(host)
+        if former and former.url:
+            marketplace.remember_origin(host, former.url)
+        # Both routes give the marketplace one name, for which a host takes only one source.
+        if not former or former.folder.resolve() != folder.resolve():
+            installation.unregister()
+        installation.register(folder)
         for name in present():
             programs.remember(name, hosts.get(name).program())
-    yield f"{'updated' if source else 'installed'} the plugin; start a new session to use it"
-    if gate:
-        yield f"the completion gate is on. {into.GATE_NOTE}".strip()
-    elif had_gate:
-        yield "the completion gate is off"
-    if project:
-        yield instructions.add(project / into.INSTRUCTIONS_FILE)
-    yield from _seat_if_alone(host, into)
+    yield f"{'updated' if former else 'installed'} the plugin; start a new session to use it"
+    if former and marketplace.is_source_of(former):
+        yield f"it replaces the marketplace's; update it with `advisor update --agent {host}`"
+    yield from _hook_news(host, before, after)
+    if withheld := sharing.warning(settings, host):
+        yield withheld
+
+
+def update(host: str, choice: Choice) -> Iterator[str]:
+    """Bring the plugin up to date by the route that it came, unless a hook needs `install`."""
+    plugin = _installed(host)
+    if not plugin.enabled:
+        # The host's own commands would switch it back on.
+        yield "the plugin is disabled, so it was left alone; `install` would enable it"
+    elif plugin.url and choice.applied_to(hooks.NONE) == hooks.NONE:
+        INSTALLATIONS[host].fetch_update()
+        yield "updated the plugin from its marketplace; start a new session to use it"
+    elif url := marketplace.origin(host):
+        marketplace.run_newest(url, ["install", "--agent", host, *choice.flags()])
+    else:
+        yield from install(host, choice)
+
+
+def remove_hooks(host: str, choice: Choice) -> Iterator[str]:
+    plugin = _installed(host)
+    if choice.applied_to(hooks.found_in(plugin.folder)) == hooks.found_in(plugin.folder):
+        yield "that hook was not installed"
+    elif not plugin.enabled:
+        yield "the plugin is disabled, so its hooks do not run; it was left alone"
+    else:
+        yield from install(host, choice)
 
 
 def uninstall(host: str, project: Path) -> Iterator[str]:
     """The owner's settings and history stay."""
-    into = registrar(host)
-    was_there = into.source()
-    into.unregister()
+    installation = INSTALLATIONS[host]
+    former = installation.registration()
+    installation.unregister()
     shutil.rmtree(payload.folder(host), ignore_errors=True)
-    yield "removed the plugin" if was_there else "the plugin was not installed"
-    yield from instructions.remove(project / into.INSTRUCTIONS_FILE)
+    marketplace.forget_origin(host)
+    yield "removed the plugin" if former else "the plugin was not installed"
+    file = project / installation.INSTRUCTIONS_FILE
+    if instructions.remove(file):
+        yield f"removed the block from {file}"
 
 
-def _seat_if_alone(host: str, into: Registrar) -> Iterator[str]:
-    """The shipped tiers are of no use on a machine that lacks their host."""
-    if os.path.lexists(config.owner_file()):
-        return
-    shipped = config.load()
-    if (usual := shipped.seats[TIERS[0]].backend) == host:
-        return
-    if program := _program(usual):
-        # A clone fetches Codex for itself. That is not the owner having it.
-        fetched = Path(program).is_relative_to(sys.prefix)
-        if not fetched or backends.checkup_of(usual).sign_in(shipped).status == "ok":
-            return
-    config_edit.set_seats({tier: {"backend": host, **seat} for tier, seat in into.SEATS.items()})
-    title = hosts.get(usual).TITLE
-    yield f"there is no {title} here, so {config.owner_file()} now seats both tiers on {host}"
+def add_instructions(host: str, project: Path) -> Iterator[str]:
+    file = project / INSTALLATIONS[host].INSTRUCTIONS_FILE
+    instructions.add(file)
+    yield f"{file} says when to consult"
 
 
-def _program(host: str) -> str | None:
+def _installed(host: str) -> Registration:
+    if plugin := INSTALLATIONS[host].registration():
+        return plugin
+    message = f"The plugin is not installed in {hosts.get(host).TITLE}."
+    raise AdvisorError("not_found", message, f"Run `advisor install --agent {host}`.")
+
+
+def _hook_news(host: str, before: Hooks, after: Hooks) -> Iterator[str]:
+    if before.gate or after.gate:
+        yield f"the completion gate is {'on' if after.gate else 'off'}"
+    if before.plan_review or after.plan_review:
+        yield f"plan review is {'on' if after.plan_review else 'off'}"
+    note = INSTALLATIONS[host].HOOK_NOTE
+    if note and after != hooks.NONE:
+        yield note
+
+
+def _is_present(host: str) -> bool:
     try:
-        return hosts.get(host).program()
+        hosts.get(host).program()
     except AdvisorError:
-        return None
+        return False
+    return True

@@ -1,97 +1,88 @@
-"""The small folder that a host installs. Hosts copy all of it, so nothing in it is the user's."""
+"""The small folder that `install` registers. Hosts copy all of it, so none of it is the user's."""
 
 import hashlib
 import json
 import shlex
 import shutil
-from collections.abc import Callable
 from pathlib import Path
 
 from advisor import __version__
-from advisor.core.records import Json
-from advisor.setup.install.registrar import MANIFEST
-from advisor.system import config, paths
+from advisor.setup.install import hooks, server
+from advisor.setup.install.hooks import Hooks
+from advisor.setup.install.roots import INSTALLATIONS
+from advisor.system import manifest, paths
+from advisor.system.config import Settings
 
-# Above any deadline that the owner can set later, so that changing one needs no new install.
-TOOL_TIMEOUT = config.LONGEST_DEADLINE + 300
-HOOK_TIMEOUT = 600
-_HOOKS = "hooks/hooks.json"
-_COPIED = (
-    *("references/operations.md", "references/triggers.md", "scripts/run-advisor.sh"),
-    *("scripts/inspect-parent-runtime.sh", "scripts/inspect-agent-runtime.sh"),
-)
+SERVER_FILE = ".mcp.json"
+_LAUNCHERS = ("run-advisor.sh", "inspect-parent-runtime.sh", "inspect-agent-runtime.sh")
 
-Manifests = Callable[[Json, Json, int], dict[str, Json]]
+# The text of each file, by its path in the plugin.
+Files = dict[str, str]
 
 
 def folder(host: str) -> Path:
     return paths.home() / "plugin" / host
 
 
-def has_gate(payload: Path) -> bool:
-    return (payload / _HOOKS).exists()
+def files(host: str, wanted: Hooks, settings: Settings) -> Files:
+    installation = INSTALLATIONS[host]
+    content = skill() | _references() | _launchers()
+    content["README.md"] = f"{manifest.load()['description']}\n\nSee references/operations.md.\n"
+    if wanted != hooks.NONE:
+        content[hooks.FILE] = hooks.text(wanted, installation.PLAN_EVENT)
+    start = server.staged(settings)
+    # Hosts cache a plugin by its version, so the version follows the content.
+    digest = hashlib.sha256(repr((content, start)).encode()).hexdigest()
+    manifests = installation.manifests(f"{__version__}+{digest[:8]}", start, SERVER_FILE)
+    return content | {name: json.dumps(value, indent=2) for name, value in manifests.items()}
 
 
-def server(payload: Path) -> Json:
-    """How the host is told to start the MCP server."""
-    return dict(json.loads((payload / ".mcp.json").read_bytes())["mcpServers"][MANIFEST["name"]])
+def skill() -> Files:
+    """Codex finds a skill only in a folder of its own, and drops symlinks."""
+    return {f"skills/{manifest.load()['skill']}/SKILL.md": _shipped("SKILL.md")}
 
 
-def stage(target: Path, manifests: Manifests, gate: bool) -> None:
+def stage(target: Path, content: Files) -> None:
     draft = target.with_suffix(".new")
     shutil.rmtree(draft, ignore_errors=True)
-    for name, content in _files(manifests, gate).items():
-        (draft / name).parent.mkdir(parents=True, exist_ok=True)
-        (draft / name).write_text(content, "utf-8")
-        if content.startswith("#!"):
-            (draft / name).chmod(0o755)
+    for name, text in content.items():
+        file = draft / name
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(text, "utf-8")
+        if text.startswith("#!"):
+            file.chmod(0o755)
     shutil.rmtree(target, ignore_errors=True)
     draft.rename(target)
 
 
-def is_outdated(payload: Path, manifests: Manifests) -> bool:
-    return any(
-        not (payload / name).is_file() or (payload / name).read_text("utf-8") != content
-        for name, content in _files(manifests, has_gate(payload)).items()
+def holds(plugin: Path, content: Files) -> bool:
+    return all(
+        (plugin / name).is_file() and (plugin / name).read_text("utf-8") == text
+        for name, text in content.items()
     )
 
 
-def _files(manifests: Manifests, gate: bool) -> dict[str, str]:
-    command, *arguments = paths.python("advisor")
-    arguments += ["mcp", "--patience", str(TOOL_TIMEOUT - 60)]
-    start = {"command": command, "args": arguments, "env": {"ADVISOR_HOME": str(paths.home())}}
-    files = {name: paths.shipped(name).read_text("utf-8") for name in _COPIED}
-    files[f"skills/{MANIFEST['skill']}/SKILL.md"] = paths.shipped("SKILL.md").read_text("utf-8")
-    files["scripts/environment.sh"] = _environment()
-    files["README.md"] = f"{MANIFEST['description']}\n\nSee references/operations.md.\n"
-    if gate:
-        files[_HOOKS] = json.dumps(_hooks(), indent=2)
-    about = {key: MANIFEST[key] for key in ("name", "description", "license")}
-    about["author"] = {"name": MANIFEST["author"]}
-    # Hosts cache a plugin by its version, so the version follows the content.
-    content = json.dumps([files, manifests(about, start, TOOL_TIMEOUT)]).encode()
-    about["version"] = f"{__version__}+{hashlib.sha256(content).hexdigest()[:8]}"
-    for name, manifest in manifests(about, start, TOOL_TIMEOUT).items():
-        files[name] = json.dumps(manifest, indent=2)
-    return files
+def _references() -> Files:
+    pages = sorted(paths.shipped("references").glob("*.md"))
+    return {f"references/{page.name}": page.read_text("utf-8") for page in pages}
+
+
+def _launchers() -> Files:
+    launchers = {f"scripts/{name}": _shipped(f"scripts/{name}") for name in _LAUNCHERS}
+    return launchers | {"scripts/environment.sh": _environment()}
 
 
 def _environment() -> str:
     """Stands in for the clone's file of this name, which would look for a source tree."""
-    python, flags = paths.python("")[:2]
+    python, isolating_flags, *_ = paths.python("advisor")
     return (
         f"export ADVISOR_HOME={shlex.quote(str(paths.home()))}\n"
         f"python={shlex.quote(python)}\n"
-        f"isolated={flags}\n"
+        f"isolated={isolating_flags}\n"
         'prepare() { [ -x "$python" ]; }\n'
         'run_uninstalled() { prepare && exec "$python" "$isolated" -B -m "$@"; }\n'
     )
 
 
-def _hooks() -> Json:
-    # It names no file of the payload, which an update replaces in mid-thread. Nor may its status
-    # ever be 2, which blocks the turn: a missing interpreter or a usage error would give that.
-    gate = shlex.join([*paths.python("advisor"), "gate"])
-    command = f"ADVISOR_HOME={shlex.quote(str(paths.home()))} {gate}; exit 0"
-    hook = {"type": "command", "command": command, "timeout": HOOK_TIMEOUT}
-    return {"hooks": {"Stop": [{"hooks": [hook]}]}}
+def _shipped(name: str) -> str:
+    return paths.shipped(name).read_text("utf-8")

@@ -65,18 +65,11 @@ def test_doctor_sees_a_plugin_that_reads_other_settings_and_install_mends_it(wor
     assert doctor(world)[f"{host}.settings"]["status"] == "ok"
 
 
-def test_a_failure_in_one_host_does_not_stop_the_other_and_claude_alone_gets_the_tiers(world):
+def test_a_failure_in_one_host_does_not_stop_the_other(world):
     world.env["ADVISOR_CODEX_BIN"] = "/no/codex"
     done = world.run("advisor", "install", "--agent", "both")
     assert (done.returncode, "host_not_found" in done.stderr) == (1, True)
-    assert "seats both tiers on claude" in done.stdout
-    assert world.wrapper()["selection"]["backend"] == "claude"
-    checks = doctor(world)
-    assert (checks["codex.program"]["status"], checks["claude.plugin"]["status"]) == ("skip", "ok")
-
-
-def test_claude_tiers_are_never_written_beside_a_codex(world):
-    assert world.run("advisor", "install", "--agent", "claude").returncode == 0
+    assert doctor(world)["claude.plugin"]["status"] == "ok"
     assert not (world.state / "advisor.toml").exists()
 
 

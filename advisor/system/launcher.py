@@ -1,0 +1,33 @@
+"""The runtime that a marketplace's plugin makes for itself; see scripts/bootstrap_plugin.py."""
+
+import re
+import shlex
+import sys
+from pathlib import Path
+
+_COMMAND = re.compile(r"`advisor(?P<models>-models)?(?= [a-z-])")
+
+
+def runtime() -> Path | None:
+    """Its folder, if this program runs from there and not from a clone or a wheel."""
+    folder = Path(sys.prefix).parent
+    return folder if folder.parts[-2:] == ("codex-advisor", "runtime") else None
+
+
+def spell_out(hint: str) -> str:
+    """Such a user has no `advisor` on PATH, so commands in a hint get the launcher's full path."""
+    folder = runtime()
+    if folder is None:
+        return hint
+    advisor = shlex.quote(str(folder / "advisor"))
+    return _COMMAND.sub(
+        lambda word: f"`{advisor} models" if word["models"] else f"`{advisor}", hint
+    )
+
+
+def pin(host: str) -> None:
+    """Old releases are swept from the runtime, but not one that a link leads to."""
+    if folder := runtime():
+        link = folder / f"installed-in-{host}"
+        link.unlink(missing_ok=True)
+        link.symlink_to(Path(sys.prefix, "bin/advisor"))
