@@ -1,0 +1,184 @@
+"""Credentials known by their position and not by a name: in URLs, headers, commands and calls."""
+
+import base64
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from advisor.exhibits.secrets import looks, values
+from advisor.exhibits.secrets.names import Name, Strength
+from advisor.exhibits.secrets.places import Place
+from advisor.exhibits.secrets.spans import Span, compiled
+
+
+@dataclass(frozen=True)
+class Form:
+    """`pattern` has a group named `value`, and is tried only on a text that holds a cue."""
+
+    kind: str
+    cues: tuple[str, ...]
+    pattern: str
+    strength: Strength = Strength.SURE
+
+
+_QUOTE = r"""\\{0,3}["']"""
+_ARGUMENT = rf"""
+    {_QUOTE}? (?P<value> (?<=["']) [^"'\\\n]{{1,200}} | [^\s"'`\\-][^\s"'`\\]{{0,200}} )
+"""
+_STRING = rf"""{_QUOTE} (?P<value> [^"'\\\n]{{1,200}} ) {_QUOTE}"""
+_ANY_ARGUMENT = r"""[^,()\n]{1,200}+ , \s{0,40}"""
+_SAME_COMMAND = r"(?: [^\n|;&] | (?<=\\)\n ){0,200}?"
+_TOKEN = r"(?P<value> [\w.~+/=:|-]{6,}+ )"
+
+_FORMS = (
+    Form(
+        "token",
+        ("Bearer", "bearer "),
+        rf"""[Bb]earer (?: \  | ",\ ?" ) {_TOKEN}""",
+        Strength.LIKELY,
+    ),
+    Form(
+        "credentials",
+        ("uthorization", "UTHORIZATION"),
+        rf"(?i: uthorization [^\w\n]{{1,12}} (?!bearer|digest|aws4) [a-z-]{{3,12}} )\ {_TOKEN}",
+        Strength.LIKELY,
+    ),
+    Form(
+        "credentials",
+        ("Basic ",),
+        r"Basic\ (?P<value> [A-Za-z0-9+/]{16,}+ =* )",
+        Strength.POSSIBLE,
+    ),
+    Form(
+        "cookie",
+        ("ookie:", 'ookie":'),
+        r"""[Cc]ookie"?:\ "?
+            (?P<value> [\w.-]{1,60}= [^\s"'\\]++ (?: \ [\w.-]{1,60}=[^\s"'\\]++ )*+ )""",
+        Strength.POSSIBLE,
+    ),
+    Form(
+        "password",
+        ("curl ",),
+        rf"""curl\b {_SAME_COMMAND} \ (?: -u\ ? | --user[ =] ) {_QUOTE}? [^\s:]{{0,100}} :
+             (?P<value> [^\s"'`\\]{{1,200}} )""",
+    ),
+    Form(
+        "password",
+        ("mysql", "mariadb"),
+        rf"(?: mysql(?:dump|admin)? | mariadb )(?=\ ) {_SAME_COMMAND} \ -p {_ARGUMENT}",
+    ),
+    Form(
+        "password",
+        ("sshpass", " login ", "mongo"),
+        rf"""(?: sshpass | (?:docker|podman|az|oc|registry)\ login | mongo(?:sh|dump|restore) )
+             (?=\ ) {_SAME_COMMAND} \ -p\ ? {_ARGUMENT}""",
+    ),
+    Form("password", ("redis-cli",), rf"redis-cli {_SAME_COMMAND} \ -a\ {_ARGUMENT}"),
+    Form("password", ("ldap",), rf"ldap[a-z]{{3,6}} (?=\ ) {_SAME_COMMAND} \ -w\ {_ARGUMENT}"),
+    Form("password", ("htpasswd -",), rf"htpasswd\ -\w*b\w* (?:\ \S{{1,200}}){{2}} \ {_ARGUMENT}"),
+    Form("password", ("stats auth",), rf"stats\ auth\ \w{{1,60}}: {_ARGUMENT}"),
+    Form(
+        "secret",
+        ("secret set",),
+        rf"secret\ set {_SAME_COMMAND} \ (?:-b|--body|--value)\ {_ARGUMENT}",
+    ),
+    Form("secret", ("community",), rf"(?: snmp-server\  | \br[ow] ) community\ {_ARGUMENT}"),
+    Form(
+        "password hash",
+        (":$",),
+        r":(?P<value> \$ (?: [156y] | 2[aby] | apr1 ) \$ [\w./$=]{20,200} )",
+    ),
+    Form("password", ("sqlcmd",), rf"sqlcmd {_SAME_COMMAND} \ -P\ ? {_ARGUMENT}"),
+    Form(
+        "password",
+        ("chpasswd",),
+        r"""echo\ ["']? \w{1,40} : (?P<value> [^\s"']{1,200} ) ["']?
+            \ ?\|\ ? (?:sudo\ )? chpasswd""",
+    ),
+    Form(
+        "password",
+        ("--password-stdin", "--with-token"),
+        rf"echo\ {_ARGUMENT} {_QUOTE}? \ ?\| {_SAME_COMMAND} --(?:password-stdin|with-token)",
+    ),
+    Form(
+        "password",
+        ("IDENTIFIED", "identified"),
+        rf"(?i: identified\ (?:with\ \w{{1,40}}\ )? by )\ {_STRING}",
+    ),
+    Form(
+        "password",
+        ("Auth(", "auth(", "auth=(", "Credential(", "Credentials(", "Authentication(", "login("),
+        rf"""(?: (?:Basic|Digest|basic_|basic)[Aa]uth | auth= | (?:Network|Password)Credentials?
+               | PasswordAuthentication | \.login ) \( {_ANY_ARGUMENT} {_STRING}""",
+    ),
+    Form(
+        "password",
+        ("getConnection(", "new PDO(", "mysqli", "DBI->"),
+        rf"""(?: getConnection | new\ PDO | mysqli(?:_connect)? | DBI->connect ) \(
+             (?:{_ANY_ARGUMENT}){{2}} {_STRING}""",
+    ),
+    Form("password", (" pass:",), rf"-pass(?:in|out|word)?\ pass:{_ARGUMENT}"),
+    Form("key", ("Fernet(",), rf"Fernet\( b? {_STRING}"),
+    Form(
+        "key",
+        ("jwt.", "JWT.", "createHmac("),
+        rf"""(?: (?:jwt|JWT)\.(?:sign|verify|encode|decode) | createHmac ) \(
+             (?: \{{[^{{}}]{{0,200}}\}},\s? | {_ANY_ARGUMENT} ) {_STRING}""",
+    ),
+    # What Terraform generated, in its state.
+    Form(
+        "password",
+        ('"random_password"',),
+        rf'"random_password" (?s: .{{0,1500}}? ) "result":\ ? {_STRING}',
+    ),
+    # The addresses of Go's MySQL driver and of Oracle, which are no URLs.
+    Form("password", ("@tcp(",), r""": (?P<value> [^\s:"'`]{1,200} ) @tcp\("""),
+    Form("password", ("jdbc:oracle:",), r"jdbc:oracle:\w+:\w+/ (?P<value> [^\s@]{1,200} ) @"),
+)
+
+# People leave / and @ unescaped in a password, so it runs to the last @ before the path.
+_URL = r"""
+    :(?:\\?/){2} (?P<user> [^\s/:"'<>?\#\[]{0,128}+ ) :
+    (?P<value> (?: (?!://) (?!@[\w-]+\.[\w.-]+/) [^\s"'<>`] ){1,256} )
+    @ (?P<host> [\w\[$%{<][\w.-]{0,100} )
+"""
+_URL_WITH_TOKEN = r"://(?P<value> [\w-]{20,200}+ ) :? @\w"
+_URL_PASSWORD = Name("password", "password in a URL", Strength.SURE)
+
+
+def find(text: str, place: Place) -> Iterator[Span]:
+    if "@" in text and "/" in text:
+        yield from _in_urls(text, place)
+    for form in _FORMS:
+        if not any(cue in text for cue in form.cues):
+            continue
+        name = Name(form.kind, form.kind, form.strength)
+        for found in compiled(form.pattern).finditer(text):
+            value = found["value"].replace("; ", ";")
+            if form.kind == "credentials" and place.illustrative:
+                value = _basic_password(value) or value
+            if values.is_secret(value, name, place):
+                yield Span(*found.span("value"), form.kind)
+
+
+def _basic_password(encoded: str) -> str:
+    try:
+        return base64.b64decode(encoded).decode().partition(":")[2]
+    except ValueError:
+        return ""
+
+
+def _in_urls(text: str, place: Place) -> Iterator[Span]:
+    for url in compiled(_URL).finditer(text):
+        if _has_password(url) and values.is_secret(url["value"], _URL_PASSWORD, place):
+            yield Span(*url.span("value"), _URL_PASSWORD.kind)
+    for url in compiled(_URL_WITH_TOKEN).finditer(text):
+        if looks.is_random(url["value"]) and not values.is_stand_in(url["value"]):
+            yield Span(*url.span("value"), "token")
+
+
+def _has_password(url: re.Match[str]) -> bool:
+    is_image_digest = url["host"] in ("sha256", "sha512")
+    is_port_and_path = compiled(r"(?: [0-9]{2,5} | \$\w+ ) [/?\#,]").match(url["value"])
+    is_default = url["value"] == url["user"]
+    return not (is_image_digest or is_port_and_path or is_default)

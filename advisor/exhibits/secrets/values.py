@@ -1,0 +1,140 @@
+"""Whether a value could be a secret, or is a reference, a placeholder, a label or a sample."""
+
+from advisor.exhibits.secrets.looks import is_mixed, is_random, is_unlike_code
+from advisor.exhibits.secrets.names import Name, Strength, word_set, words_of
+from advisor.exhibits.secrets.places import Place, Syntax
+from advisor.exhibits.secrets.spans import REACH, compiled
+
+_INTERPOLATION = r"""
+    \$\{ [^}]* \}* | \{\{ [^}]* \}* | \{% .* | <% .* | <\?(?:php|=) .*          # templates
+  | \$\( [A-Za-z_.-]+ [0-9]* (?: \) | \ .* | $ )                                # commands
+  | [\#%]?\{ [\w.\[\]'"!:()]* \} | \#\{ .* | \\\( \w+ \)                        # format strings
+  | %\(\w+\)s | (?<![A-Za-z0-9]) %[sdvqr] \b
+  | (?: ^ | [:/ _-] ) \\?\$\$? (?: [A-Z_][A-Z0-9_]* | [A-Za-z_:]+[0-9]? | [0-9@*] )
+    (?= $ | [:/ .\[-] )                                                         # variables
+"""
+_REFERENCE = r"""
+    (?: %\w+% | @[\w.]+@ | __\w+__ | <[^<>]*> | \[[\w\ -]*\] | \(\(.*\)\)
+      | [:@*][A-Za-z_]+ | \$\[.* ) $
+  | ENC[\[(] | \{cipher\} | \$ANSIBLE_VAULT | ![A-Za-z]+ (?:\ |$) | .* \[masked\b
+  | (?: arn | vault | env | file | classpath | ref\+\w+ | os\.environ | projects | urn | json ) [:/]
+  | [a-z][a-z0-9+]* ://                          # a URL, whose password is looked for by itself
+"""
+_BLANK = r"(?i: x{6} | ^[\W_x0]*$ ) | \*{3} | \.\.\. | … | EXAMPLE"
+_PATH = r"""
+    (?: ~ | \.\.? | [A-Z]: )? (?: [/\\]+ [\w.@-]+ )+ /?
+  | [\w./\\-]+ \. (?: pem | key | crt | json | txt | ya?ml | p12 | jks | html | js | py | pub )
+"""
+_NOT_VALUES = word_set("""
+    true false yes no on off none null nil undefined empty unset required optional string str
+    text bool boolean int integer number bytes any object auto default enabled disabled always
+    never read write inherit include omit prompt ask hidden same origin bearer basic
+""")
+_PLACEHOLDERS = word_set("""
+    your yours here placeholder example sample dummy fake redacted masked removed changeme changeit
+    change replace replaceme insert todo tbd fixme enter
+""")
+# Versions, times, email addresses, and the terms that come up in talk of secrets.
+_TECHNICAL = r"""(?i)
+    [\^~v]? \d+ (?:\.\d+){2} | \d{4}-\d\d-\d\d (?: T.* )? | [\w.+-]+ @ [a-z.-]+ \.(?:com|org|net)
+  | (?: base\d\d | (?:sha|md|aes|rsa|[hre]s|utf|x|ed)-?\d+ | argon2\w* | pbkdf2 | oauth2 )
+    (?: [-_][a-z]+ )*
+"""
+# What manuals write for a password. Masking one hides nothing, and the advisor should object.
+_STOCK_PASSWORDS = word_set("secret password passwd pass pwd pw test foo bar baz tiger")
+_MADE_UP = r"""(?i)
+    test | se[ck]ret | s3cr3t | p[a@4]ss(?:w[o0]r?d)? | pwd | token | key | user | admin | name
+  | foo | bar | baz | mock | asdf | qwerty | hunter | hello | abc[d-f]* | 123[4-9]*
+  | wrong | (?:in)?valid | some | value | my | new | old | super | %[0-9A-F]{2} | [\W_]
+"""
+_COUNTING = "(?i) abcdefg | 1234567"
+# These make `my-super-secret` a password, though `db-secret` is the name of one.
+_BOASTS = word_set("my super very top strong secure long")
+_SENTENCE_WORDS = word_set("""
+    the a an to of for is are be not or and in with if that this must no password secret token key
+""")
+
+
+def is_secret(value: str, name: Name, place: Place) -> bool:
+    """`value` is a literal that stands under `name`."""
+    value = value[:REACH]
+    if is_stand_in(value):
+        return False
+    if is_random(value):
+        return not (place.illustrative and compiled(_COUNTING).search(value))
+    strength = _strength(name, place)
+    if strength is Strength.POSSIBLE or len(value) < 4 or place.translated:
+        return False
+    if compiled(_PATH).fullmatch(value) or _only_names(value, name, place):
+        return False
+    if value in _STOCK_PASSWORDS:
+        return False
+    if place.illustrative:
+        return _is_deliberate(value)
+    if " " in value:
+        return _is_passphrase(value, fewest_words=3 if strength is Strength.SURE else 12)
+    return strength is Strength.SURE or (len(value) >= 7 and is_mixed(value))
+
+
+def is_stand_in(value: str) -> bool:
+    """A reference to a secret that is kept elsewhere, or a blank for the reader to fill in."""
+    if compiled(_REFERENCE).match(value) or compiled(_TECHNICAL).fullmatch(value):
+        return True
+    if compiled(_BLANK).search(value):
+        return True
+    # A generated password may hold `{x}` or `%s` by chance.
+    rest, interpolations = compiled(_INTERPOLATION).subn("", value)
+    if interpolations:
+        return not is_random(rest) and not is_unlike_code(rest)
+    is_words = not is_mixed(value) and not is_random(value)
+    return is_words and not _PLACEHOLDERS.isdisjoint(words_of(value))
+
+
+def _is_setting(name: Name, place: Place) -> bool:
+    """An environment variable in a deployment's files has a value, not a label."""
+    return name.is_variable and place.syntax is not Syntax.SOURCE
+
+
+def _strength(name: Name, place: Place) -> Strength:
+    """Source has tokens and passes of other sorts. In settings, `github_token` is a secret."""
+    if place.syntax is Syntax.SOURCE or (place.syntax is Syntax.UNKNOWN and not name.is_variable):
+        return name.strength
+    text = name.text.lower()
+    if name.strength is Strength.LIKELY and text.endswith(("token", "pass", "pw")):
+        return Strength.SURE
+    is_key = name.is_variable and text.endswith("_key")
+    if is_key or text.endswith(("_auth", "_salt")):
+        return max(name.strength, Strength.LIKELY)
+    return name.strength
+
+
+def _only_names(value: str, name: Name, place: Place) -> bool:
+    """As in `TOKEN = "token"`, `secret: required` and `api_key = "OPENAI_API_KEY"`."""
+    if not value.isascii():
+        return not is_mixed(value) and place.syntax is not Syntax.SETTINGS
+    if not compiled(r"[A-Za-z_.:/ -]+").fullmatch(value):
+        return False
+    words, name_words = words_of(value), words_of(name.text)
+    if _NOT_VALUES.issuperset(words) or "".join(words) in "".join(name_words):
+        return True
+    if value.startswith("--") or (value.isupper() and "_" in value):
+        return True
+    if _is_setting(name, place) or not _BOASTS.isdisjoint(words):
+        return False
+    return len(words) > 1 and words[-1] in (name_words[-1], "pass", "password")
+
+
+def _is_deliberate(value: str) -> bool:
+    """In tests and docs a real password stands out from the made-up ones by its effort."""
+    if len(value) < 8 or " " in value or not is_mixed(value):
+        return False
+    return len(compiled(_MADE_UP).sub("", value)) >= 7
+
+
+def _is_passphrase(value: str, fewest_words: int) -> bool:
+    words = value.split()
+    if not _SENTENCE_WORDS.isdisjoint(words_of(value)) or value.endswith((".", ":", "?")):
+        return False
+    if is_mixed(value) and compiled("[0-9]").search(value):
+        return len(words) >= fewest_words - 1
+    return len(words) >= fewest_words and value.islower()
