@@ -10,7 +10,7 @@ from typing import NamedTuple
 from advisor.core.errors import AdvisorError
 from advisor.exhibits import exhibit
 from advisor.exhibits.private_names import is_private
-from advisor.system import git
+from advisor.system import git, quick_git
 from advisor.system.config import Settings
 
 GIT_DATA = "git's own data"
@@ -80,12 +80,12 @@ class Workspace(NamedTuple):
     def tree(self, folder: str) -> str | None:
         """The work tree inside the workspace that holds this folder."""
         # Git refuses to be asked about a path that passes through a link.
-        tree = git.work_tree(folder) if os.path.realpath(folder) == folder else None
+        tree = quick_git.work_tree(folder) if os.path.realpath(folder) == folder else None
         return tree if tree and Path(tree).is_relative_to(self.root) else None
 
 
 def root_of(folder: Path) -> Path:
-    tree = git.work_tree(str(folder))
+    tree = quick_git.work_tree(str(folder))
     return Path(tree) if tree and is_workspace(Path(tree)) else folder
 
 

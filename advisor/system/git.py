@@ -1,44 +1,24 @@
-"""Run git so that none of a repository's helpers runs and no setting reshapes the output.
-
-The Stop hook imports this after every turn, so it stays light.
-"""
+"""Run git so that none of a repository's helpers runs and no setting reshapes the output."""
 
 import copy
 import os
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from advisor.core.errors import AdvisorError
-from advisor.system import process
+from advisor.system import process, quick_git
 
-_KEPT = ("GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_CONFIG_NOSYSTEM", "GIT_INDEX_FILE")
-_SETTINGS = {
-    "core.fsmonitor": "false",
-    "core.hooksPath": os.devnull,
-    "core.quotePath": "true",
-    "core.bigFileThreshold": "512m",
-    "core.safecrlf": "false",
-    "diff.suppressBlankEmpty": "false",
-    "submodule.recurse": "false",
-}
+work_tree = quick_git.work_tree
 _BATCH_BYTES = 16 << 20
 
 
-class Blob(NamedTuple):
+@dataclass(frozen=True)
+class Blob:
     """`content` is None if it was too large to read."""
 
     name: str
     size: int
     content: bytes | None
-
-
-def work_tree(folder: str) -> str | None:
-    """The nearest folder at or above this one that holds `.git`."""
-    while not os.path.exists(os.path.join(folder, ".git")):
-        folder, name = os.path.split(folder)
-        if not name:
-            return None
-    return folder
 
 
 def main_work_tree(root: str) -> str | None:
@@ -59,13 +39,10 @@ class Repository:
         self._places: dict[str, str] = {}
         if objects:
             self._places["GIT_ALTERNATE_OBJECT_DIRECTORIES"] = ":".join(map(_quoted, objects))
-        self._settings = dict(_SETTINGS)
-        keys = self.names("config", "-z", "--name-only", "--get-regexp", r"^filter\.", ok=(0, 1))
-        self._filters = {key.removeprefix("filter.").rpartition(".")[0] for key in keys}
-        # No flag turns clean filters off; each has to be emptied by name.
-        for name in self._filters:
-            for key in ("clean", "process", "required"):
-                self._settings[f"filter.{name}.{key}"] = ""
+        # The first query is made with no filter emptied, and runs none.
+        self._filter_keys: list[str] = []
+        self._filter_keys = self.names(*quick_git.FILTER_QUERY, ok=(0, 1))
+        self._filters = {key.split(".", 1)[1].rpartition(".")[0] for key in self._filter_keys}
 
     def run(
         self,
@@ -82,7 +59,7 @@ class Repository:
         done = process.run(
             [program, f"--work-tree={self.root}", *arguments],
             cwd=self.root,
-            env={**self._environment(), **(env or {})},
+            env={**quick_git.environment(self._filter_keys), **self._places, **(env or {})},
             stdin=stdin,
             limit=limit,
             watch=process.within(120, "git"),
@@ -187,37 +164,6 @@ class Repository:
             start = output.find(b"\n", end + 1) + 1
             end = start + size
             yield Blob(name, size, bytes(output[start:end]))
-
-    def _environment(self) -> dict[str, str]:
-        env = {
-            name: value
-            for name, value in os.environ.items()
-            if name in _KEPT or not name.startswith("GIT_")
-        }
-        # Ours come last, and so win over the caller's.
-        settings = [*_settings_in_environment(), *self._settings.items()]
-        for number, (key, value) in enumerate(settings):
-            env |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": value}
-        return env | {
-            **self._places,
-            "LC_ALL": "C",
-            "GIT_OPTIONAL_LOCKS": "0",
-            "GIT_NO_REPLACE_OBJECTS": "1",
-            # A partial clone would fetch missing objects through its configured transport.
-            "GIT_NO_LAZY_FETCH": "1",
-            "GIT_ALLOW_PROTOCOL": "none",
-            "GIT_CONFIG_COUNT": str(len(settings)),
-        }
-
-
-def _settings_in_environment() -> Iterator[tuple[str, str]]:
-    """CI systems pass `safe.directory` this way."""
-    count = os.environ.get("GIT_CONFIG_COUNT", "")
-    for number in range(int(count) if count.isdecimal() else 0):
-        key = os.environ.get(f"GIT_CONFIG_KEY_{number}")
-        if not key:
-            return
-        yield key, os.environ.get(f"GIT_CONFIG_VALUE_{number}", "")
 
 
 def _quoted(folder: str) -> str:

@@ -17,7 +17,6 @@ _KEPT_VARIABLES = (
 _SETTINGS = {
     "core.fsmonitor": "false",
     "core.hooksPath": os.devnull,
-    "core.attributesFile": os.devnull,
     "core.quotePath": "true",
     "core.bigFileThreshold": "512m",
     "core.safecrlf": "false",
@@ -44,7 +43,7 @@ def work_tree(folder: str) -> str | None:
 
 def environment(filter_keys: list[str]) -> dict[str, str]:
     """`filter_keys` is what FILTER_QUERY printed. No flag turns filters off, so each is emptied."""
-    settings = [*_callers_safe_directories(), *_SETTINGS.items()]
+    settings = [*_callers_settings(), *_SETTINGS.items()]
     for driver in {key.rpartition(".")[0] for key in filter_keys}:
         settings += [(f"{driver}.{key}", "") for key in ("clean", "process", "required")]
     variables = {
@@ -66,13 +65,16 @@ def environment(filter_keys: list[str]) -> dict[str, str]:
     return variables
 
 
-def _callers_safe_directories() -> list[tuple[str, str]]:
-    """Containers and CI jobs name the repositories that they trust in the environment."""
-    return [
-        (key, os.environ.get(name.replace("_KEY_", "_VALUE_"), ""))
-        for name, key in sorted(os.environ.items())
-        if name.startswith("GIT_CONFIG_KEY_") and key.lower() == "safe.directory"
-    ]
+def _callers_settings() -> list[tuple[str, str]]:
+    """Containers and CI jobs configure git in the environment. Ours come later, and so win."""
+    count = os.environ.get("GIT_CONFIG_COUNT", "")
+    settings = []
+    for number in range(int(count) if count.isdecimal() else 0):
+        key = os.environ.get(f"GIT_CONFIG_KEY_{number}")
+        if not key:
+            break
+        settings.append((key, os.environ.get(f"GIT_CONFIG_VALUE_{number}", "")))
+    return settings
 
 
 class Query:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from advisor.core.text import printable
 from advisor.exhibits import exhibit
+from advisor.exhibits.privacy import Privacy
 from advisor.exhibits.record import habits, mentions, shell
 from advisor.exhibits.record.mentions import Mentions
 from advisor.exhibits.record.shell import Script
@@ -67,9 +68,10 @@ def edited_names(paths: Iterable[str], workspace: Workspace) -> dict[str, str | 
 def refusals(paths: Iterable[str], workspace: Workspace) -> dict[str, str]:
     """Why each of these that may not be sent may not."""
     names = {path: workspace.resolve(Path(path)) for path in set(paths)}
-    by_git = workspace.withheld({name for name in names.values() if name and name != "."})
+    inside = {name for name in names.values() if name and name != "."}
+    withheld = Privacy(workspace).reasons(inside)
     reasons = {
-        path: workspace.objection(name) or by_git.get(name) if name else exhibit.OUTSIDE
+        path: workspace.objection(name) or withheld.get(name) if name else exhibit.OUTSIDE
         for path, name in names.items()
     }
     return {path: reason for path, reason in reasons.items() if reason}
