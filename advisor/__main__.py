@@ -10,9 +10,9 @@ def main() -> None:
 
         hook.main(arguments[1:])
     else:
-        from advisor.doors.cli.main import advisor
+        from advisor.doors.cli import main as command_line
 
-        advisor(prog_name="advisor")
+        command_line.main()
 
 
 if __name__ == "__main__":

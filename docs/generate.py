@@ -7,12 +7,13 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import click
-from pydantic import TypeAdapter
+import msgspec
 
 from advisor.doors import audit, wrapper
 from advisor.doors.cli.main import advisor
 from advisor.doors.cli.models import models
-from advisor.engine.shapes import Envelope
+from advisor.engine.envelope import OPTIONAL_KEYS, Envelope
+from advisor.kinds import registry
 
 INTRO = """# Commands
 
@@ -36,13 +37,28 @@ def helps() -> Iterator[tuple[str, str]]:
                 yield f"{name} {word}", command.get_help(click.Context(command, context, word))
 
 
+def envelope_schema() -> dict:
+    added = {}
+    for name in registry.COMMANDS:
+        added |= registry.get(name).added_keys
+    (top, *of_added), definitions = msgspec.json.schema_components([Envelope, *added.values()])
+    envelope = definitions["Envelope"]
+    properties = envelope["properties"]
+    del properties["added"]
+    for own in properties.values():
+        own.pop("default", None)
+    envelope["required"] = [key for key in properties if key not in OPTIONAL_KEYS]
+    properties |= dict(zip(added, of_added, strict=True))
+    # A launcher that finds no Python has no id to give.
+    properties["consultation_id"] = {"type": ["string", "null"]}
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **top, "$defs": definitions}
+
+
 def pages() -> dict[str, str]:
     sections = [f"\n## {name}\n\n```text\n{text}\n```\n" for name, text in helps()]
-    schema = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
-    schema |= TypeAdapter(Envelope).json_schema()
     return {
         "commands.md": INTRO + "".join(sections),
-        "envelope.schema.json": json.dumps(schema, indent=2) + "\n",
+        "envelope.schema.json": json.dumps(envelope_schema(), indent=2) + "\n",
     }
 
 

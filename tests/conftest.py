@@ -1,8 +1,12 @@
+import os
+
 import pytest
 from hypothesis import HealthCheck, settings
 
+from advisor import backends
 from advisor.core.records import HOSTS
 from tests import world as worlds
+from tests.desk import Desk
 
 settings.register_profile(
     "seeded",
@@ -20,6 +24,20 @@ def _world(host, marker=""):
         # Whatever a test did, nothing of ours may be left running or lying about.
         worlds.until(lambda: not made.processes(), 20)
         assert made.scratch() == []
+
+
+@pytest.fixture
+def desk(tmp_path, monkeypatch):
+    made = Desk(tmp_path.resolve())
+    for name in list(os.environ):
+        if name.startswith(("CODEX", "CLAUDE", "GIT_", "XDG_")):
+            monkeypatch.delenv(name)
+    for name, value in (made.env | {"TMPDIR": str(tmp_path)}).items():
+        monkeypatch.setenv(name, value)
+    monkeypatch.chdir(made.project)
+    monkeypatch.setattr(backends, "get", lambda name: made.model)
+    yield made
+    assert made.scratch() == []
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ import re
 
 from advisor import hosts
 from advisor.standin.replies import Reply, ToolCall
-from tests.world import PACKET, ROOT, checked
+from tests.world import PACKET, ROOT, briefed
 
 SNIPPETS = re.findall(r"```js\n(.*?)```", (ROOT / "SKILL.md").read_text(), re.DOTALL)
 
@@ -62,7 +62,7 @@ def lines_seen(world, key):
 
 
 def envelopes(world):
-    return [checked(value) for value in lines_seen(world, "schema_version")]
+    return [briefed(value) for value in lines_seen(world, "schema_version")]
 
 
 def _parsed(line):

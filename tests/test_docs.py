@@ -1,5 +1,6 @@
 """The docs say what the product does."""
 
+import dataclasses
 import re
 import runpy
 import shutil
@@ -13,7 +14,7 @@ from advisor.core.errors import Code
 from advisor.doors.mcp import tools
 from advisor.standin.replies import Reply
 from advisor.system import config
-from tests.workflows.test_scrutiny import rulings
+from tests.kinds.test_scrutiny import rulings
 from tests.world import BIN, ROOT
 
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("references/*.md")])
@@ -61,8 +62,6 @@ def test_every_command_has_an_example_that_runs(reader):
         name: text.split("Example:\n")[1].split("\n")[0] for name, text in GENERATOR["helps"]()
     }
     del examples["inspect-agent-runtime.sh"]  # Its example has a placeholder for a thread.
-    # `result` needs an answer that was kept.
-    reader.settings("[history]\nkeep_text = true")
     follow(reader, examples.values())
 
 
@@ -83,11 +82,11 @@ def test_links_lead_somewhere(page):
 def test_the_settings_page_shows_the_real_defaults():
     (shown,) = blocks(ROOT / "docs/settings.md", "toml")
     written, default = (config.parse(text.encode(), Path("x")) for text in (shown, ""))
-    assert written[4:] == default[4:]
+    options = [one.name for one in dataclasses.fields(config.Settings)][4:]
+    assert [getattr(written, name) for name in options] == [getattr(default, n) for n in options]
     everything = tomllib.loads(re.sub(r"(?m)^# ", "", shown))
-    assert set(config.Settings._fields[4:]) <= {
-        key for table in everything.values() for key in table
-    }
+    for table, rules in config._TABLES.items():
+        assert set(rules) == set(everything[table])
 
 
 def test_every_error_code_and_tool_argument_is_documented():
@@ -95,7 +94,5 @@ def test_every_error_code_and_tool_argument_is_documented():
         (ROOT / n).read_text() for n in ("references/operations.md", "docs/agents.md")
     )
     assert [code for code in typing.get_args(Code) if f"| `{code}` |" not in operations] == []
-    names = {
-        name for tool in tools.TOOLS.values() for name in tools.input_schema(tool)["properties"]
-    }
-    assert [name for name in [*tools.TOOLS, *names] if f"`{name}`" not in agents] == []
+    names = {name for tool in tools.listing() for name in tool["inputSchema"]["properties"]}
+    assert [name for name in [*tools.by_name(), *names] if f"`{name}`" not in agents] == []

@@ -8,7 +8,7 @@ import pytest
 from advisor.standin.replies import Reply
 from tests import roots
 from tests import world as worlds
-from tests.workflows.test_roots import install
+from tests.setup.test_roots import install
 
 FOLDERS = [Path(folder) for folder in os.environ.get("INSTALLED", "").split(os.pathsep) if folder]
 

@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 from advisor.standin.replies import Reply, ToolCall
-from tests.workflows.test_scrutiny import DEBATE, rulings
+from tests.kinds.test_scrutiny import DEBATE, rulings
 from tests.world import ADVICE, BUGGY, PACKET, envelope, review, until
 
 COUNT = int(os.environ.get("SOAK", "40"))

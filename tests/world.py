@@ -1,15 +1,17 @@
 """A user's machine in miniature: a throwaway home, a project, and the stand-in as the model."""
 
 import json
+import os
 import shlex
 import shutil
 import subprocess
 import sys
 import tempfile
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import psutil
 from jsonschema import Draft202012Validator
 
 from advisor import backends
@@ -36,24 +38,21 @@ ADVICE = {
 }
 
 
-class World:
-    def __init__(self, folder, standin, host, marker):
-        self.home, self.model, self.host = folder, standin, host
+class Machine:
+    """A home with a project in it."""
+
+    def __init__(self, folder):
+        self.home = folder
         self.project = folder / "project"
         self.state = folder / "advisor"
-        hosts = [host, *(other for other in HOSTS if other != host)]
-        self.env = home.furnish(folder, standin.url, hosts, marker)
-        self.env |= {"TMPDIR": str(folder / "tmp"), "COLUMNS": "110"}
-        (folder / "tmp").mkdir()
-        self._tiers = backends.checkup_of(host).rehearsal(folder, "", "").settings
-
-    @property
-    def heard(self):
-        return self.model.heard
-
-    def say(self, *replies):
-        """Script the next replies. Anything but a Reply is an answer."""
-        self.model.script += [r if isinstance(r, Reply) else Reply(r) for r in replies]
+        self.env = {
+            "HOME": str(folder),
+            "PATH": os.environ["PATH"],
+            "ADVISOR_HOME": str(self.state),
+        }
+        self.project.mkdir(exist_ok=True)
+        self.state.mkdir(exist_ok=True)
+        self._tiers = ""
 
     def settings(self, more):
         (self.state / "advisor.toml").write_text(f"{self._tiers}\n{more}\n")
@@ -96,6 +95,33 @@ class World:
         assert b"Traceback" not in err, err.decode()
         return subprocess.CompletedProcess(argv, process.returncode, out.decode(), err.decode())
 
+    def scratch(self):
+        return list(self.state.glob("run/*"))
+
+    def stored(self):
+        return b"".join(path.read_bytes() for path in self.state.glob("store.sqlite3*"))
+
+
+class World(Machine):
+    """It has the real hosts, whose model is the stand-in."""
+
+    def __init__(self, folder, standin, host, marker):
+        super().__init__(folder)
+        self.model, self.host = standin, host
+        hosts = [host, *(other for other in HOSTS if other != host)]
+        self.env = home.furnish(folder, standin.url, hosts, marker)
+        self.env |= {"TMPDIR": str(folder / "tmp"), "COLUMNS": "110"}
+        (folder / "tmp").mkdir()
+        self._tiers = backends.checkup_of(host).rehearsal(folder, "", "").settings
+
+    @property
+    def heard(self):
+        return self.model.heard
+
+    def say(self, *replies):
+        """Script the next replies. Anything but a Reply is an answer."""
+        self.model.script += [r if isinstance(r, Reply) else Reply(r) for r in replies]
+
     def wrapper(self, *arguments, stdin=PACKET, **options):
         return envelope(self.run("run-advisor", *arguments, stdin=stdin, **options))
 
@@ -128,24 +154,15 @@ class World:
         self.env[variable] = str(launcher)
 
     def processes(self):
-        """The ids of the living processes that carry this world's home, found by reading /proc."""
-        wanted, found = f"\0HOME={self.home}\0".encode(), []
-        for entry in Path("/proc").glob("[0-9]*"):
-            try:
-                if wanted in b"\0" + (entry / "environ").read_bytes():
-                    found.append(int(entry.name))
-            except OSError:
-                continue
-        return found
+        """The ids of the living processes that carry this world's home."""
+        environments = {one.pid: one.info["environ"] for one in psutil.process_iter(["environ"])}
+        assert environments[os.getpid()], "processes cannot be seen here, so no leak could be"
+        return [
+            pid for pid, env in environments.items() if env and env.get("HOME") == str(self.home)
+        ]
 
     def workers(self):
-        return [p for p in self.processes() if b"workflows.worker" in command_line(p)]
-
-    def scratch(self):
-        return list(self.state.glob("run/*"))
-
-    def stored(self):
-        return b"".join(path.read_bytes() for path in self.state.glob("store.sqlite3*"))
+        return [p for p in self.processes() if b"jobs.worker" in command_line(p)]
 
 
 @contextmanager
@@ -185,18 +202,23 @@ def envelope(done):
 
 def checked(value):
     ENVELOPE.validate(value)
+    return briefed(value)
+
+
+def briefed(value):
+    """What a tool returns of an envelope."""
+    assert value["schema_version"] == 3
     if value["status"] == "unavailable":
-        assert (value["advice"], value["response"]) == (None, None)
+        assert (value["advice"], value.get("response")) == (None, None)
         assert value["error"]["message"]
         assert value["error"]["hint"]
     return Result(value)
 
 
 def command_line(pid):
-    try:
-        return Path(f"/proc/{pid}/cmdline").read_bytes()
-    except OSError:
-        return b""
+    with suppress(psutil.Error):
+        return os.fsencode("\0".join(psutil.Process(pid).cmdline()))
+    return b""
 
 
 def until(condition, seconds=60):

@@ -1,5 +1,6 @@
 """The one exception that crosses layers. Its code becomes the envelope's `error.code`."""
 
+import difflib
 from collections.abc import Iterable
 from typing import Literal
 
@@ -72,22 +73,15 @@ def as_advisor_error(error: BaseException) -> AdvisorError:
     if isinstance(error, OSError) and error.strerror:
         place = f" ({error.filename})" if error.filename else ""
         return AdvisorError("internal", f"{error.strerror}{place}.", "Fix that and try again.")
-    where = ""
-    frame = error.__traceback__
-    while frame:
-        where = f" in {frame.tb_frame.f_globals.get('__name__')}, line {frame.tb_lineno}"
-        frame = frame.tb_next
     return AdvisorError(
         "internal",
-        f"Unexpected {type(error).__name__}{where}.",
+        f"Unexpected {type(error).__name__}.",
         "This is a bug. Report it with the output of `advisor doctor`.",
     )
 
 
 def nearest(word: str, choices: Iterable[str]) -> str:
     """A hint for a misspelt name."""
-    import difflib
-
     names = list(choices)
     close = difflib.get_close_matches(word.lower(), names, n=1)
     guess = f"Did you mean `{close[0]}`? " if close else ""

@@ -1,5 +1,6 @@
 """Typed values to and from the plain ones that JSON can hold."""
 
+from dataclasses import fields, is_dataclass
 from typing import Any, TypeVar
 
 import msgspec
@@ -8,9 +9,16 @@ T = TypeVar("T")
 
 
 def dump(value: object) -> Any:
-    return msgspec.to_builtins(value)
+    # `msgspec.to_builtins` leaves out a field that `load` has left at its default.
+    if is_dataclass(value):
+        return {field.name: dump(getattr(value, field.name)) for field in fields(value)}
+    if isinstance(value, dict):
+        return {key: dump(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [dump(item) for item in value]
+    return value
 
 
 def load(kind: type[T], data: object) -> T:
-    """Keys that the type lacks are passed over."""
-    return msgspec.convert(data, kind)
+    """Keys that the type lacks are passed over, and 2.0 counts as a whole number."""
+    return msgspec.convert(data, kind, strict=False)

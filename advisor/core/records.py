@@ -15,7 +15,6 @@ EFFORTS = ("none", "minimal", "low", "medium", "high", "xhigh", "max")
 # The programs that can be a root. Each is also a backend.
 HOSTS: tuple[str, ...] = ("codex", "claude")
 BACKENDS: tuple[str, ...] = (*HOSTS, "api")
-KINDS = ("decision", "ask", "review", "panel", "debate", "gate")
 
 Severity = Literal["critical", "high", "medium", "low"]
 SEVERITIES: tuple[Severity, ...] = get_args(Severity)

@@ -4,20 +4,34 @@ import re
 
 from advisor.core.errors import AdvisorError, Code
 
-# Controls, lone surrogates, and the invisible marks that reorder or hide what a reader sees.
-_UNSAFE = (
-    r"\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\u200e\u200f\u2028-\u202e\u2060-\u2069\ud800-\udfff\ufeff"
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+_INVISIBLE = re.compile(
+    r"""
+      [\u061c\u200e\u200f\u202a-\u202e]     # marks that reorder what a reader sees
+    | [\u2060-\u206f]                       # isolates, and invisible operators
+    | [\u00ad\u180e\u200b\ufeff]            # breaks that take no room
+    | [\u115f\u1160\u3164\uffa0]            # blank fillers
+    | [\ufff9-\ufffb]                       # annotations
+    | [\U000e0000-\U000e01ef]               # tags and selectors, which can spell a hidden message
+    """,
+    re.VERBOSE,
 )
-_HIDDEN = re.compile(f"[{_UNSAFE}]")
 
 
 def printable(text: str) -> str:
-    """Text that cannot drive a terminal. Line feeds and tabs stay."""
-    return _HIDDEN.sub(" ", text.replace("\r\n", "\n"))
+    """Text that cannot drive a terminal, nor hide anything. Line feeds and tabs stay."""
+    visible = _INVISIBLE.sub("", text.replace("\r\n", "\n"))
+    return _CONTROLS.sub(" ", visible)
 
 
 def one_line(text: str) -> str:
     return " ".join(printable(text).split())
+
+
+def shortened(text: str, longest: int) -> str:
+    """One line, of at most that many characters and an ellipsis."""
+    line = one_line(text)
+    return line if len(line) <= longest else line[:longest] + "..."
 
 
 def labelled(label: str, words: str) -> str:

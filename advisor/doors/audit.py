@@ -1,19 +1,30 @@
 """`inspect-agent-runtime.sh`: prove a finished thread again, from its transcript alone."""
 
-import sys
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 import click
 
 from advisor import backends, hosts
-from advisor.core.errors import AdvisorError
+from advisor.core.errors import AdvisorError, no_evidence
 from advisor.core.records import HOSTS, Seat
-from advisor.doors import options, output
-from advisor.engine import envelope, inspection
+from advisor.doors import ending, options, output
+from advisor.engine import inspection
+from advisor.engine.envelope import Failure, Runtime
 from advisor.hosts import traces
 
+_PROGRAM = "inspect-agent-runtime.sh"
 
-@click.command("inspect-agent-runtime.sh", context_settings=options.HELP)
+
+@dataclass(frozen=True)
+class Audit:
+    status: Literal["verified", "unverified"]
+    runtime: Runtime | None = None
+    error: Failure | None = None
+
+
+@click.command(_PROGRAM, context_settings=ending.HELP)
 @click.argument("thread_id")
 @click.option("--expected-model", required=True, metavar="MODEL")
 @click.option("--expected-effort", required=True, metavar="EFFORT")
@@ -34,22 +45,24 @@ def command(
     """
     if not traces.is_thread_id(thread_id):
         raise AdvisorError("usage", "That is not a thread id.", "Use runtime.thread_id.")
-    known = [host for host in HOSTS if hosts.get(host).transcripts(thread_id, sessions_dir)]
-    backend = backends.get((known or HOSTS)[0])
+    host = _host_of(thread_id, sessions_dir)
+    backend = backends.get(host)
     evidence = backend.recall(thread_id, sessions_dir)
-    seat = Seat("", "", expected_model, expected_effort.lower())
-    inspection.inspect(evidence, inspection.Expected(seat, [expected_parent]), backend)
+    seat = Seat(name="expected", backend=host, model=expected_model, effort=expected_effort.lower())
+    inspection.inspect(evidence, inspection.Expected(seat, others=[expected_parent]), backend)
     runtime = inspection.runtime(evidence, backend, expected_parent)
-    output.finish({"status": "verified", "runtime": runtime, "error": None}, 0)
+    output.finish(output.json_line(Audit("verified", runtime=runtime)))
+
+
+def _host_of(thread_id: str, sessions_dir: Path | None) -> str:
+    for host in HOSTS:
+        if hosts.get(host).transcripts(thread_id, sessions_dir):
+            return host
+    raise no_evidence("neither host has a transcript of the thread")
 
 
 def main() -> None:
-    try:
-        sys.exit(command.main(prog_name=command.name, standalone_mode=False))
-    except Exception as error:
-        problem = envelope.describe(options.named(error))
-    status = 2 if problem["code"] == "usage" else 1
-    output.finish({"status": "unverified", "runtime": None, "error": problem}, status)
+    ending.run(command, _PROGRAM, lambda failure: Audit("unverified", error=failure))
 
 
 if __name__ == "__main__":

@@ -20,7 +20,7 @@ def main(arguments: list[str]) -> None:
         elif reason:
             print(json.dumps({"decision": "block", "reason": reason}), flush=True)
     except BaseException as error:
-        from advisor.engine.envelope import safe
+        from advisor.engine.failures import screened as safe
 
         print(f"advisor gate: skipped. {safe(as_advisor_error(error).message)}", file=sys.stderr)
 
@@ -38,8 +38,8 @@ def _decide(arguments: list[str]) -> str | None:
 
     from pathlib import Path
 
+    from advisor.doors import gate
     from advisor.system import signals
-    from advisor.workflows import gate
 
     closing = str(event.get("last_assistant_message") or "")
     session = str(event.get("session_id") or "") or None

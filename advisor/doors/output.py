@@ -1,40 +1,65 @@
-"""Plain output, for programs and logs."""
+"""What commands print, and how they end."""
 
 import json
 import os
 import sys
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Sequence
 from typing import NoReturn
 
-from advisor.core import text
+from advisor.core import plain, text
+from advisor.engine.envelope import Envelope, Failure
+from advisor.jobs import results
+from advisor.system import streams
 
 
 def progress(who: str, what: str) -> None:
-    """A reader of stderr that has gone away must not cost the caller an answer."""
-    line = text.one_line(f"advisor: {text.labelled(who, what)}")
-    with suppress(OSError):
-        os.write(2, f"{line}\n".encode())
+    streams.write_stderr(text.one_line(f"advisor: {text.labelled(who, what)}") + "\n")
 
 
-def warn(warnings: Iterable[str]) -> None:
-    for warning in warnings:
-        progress("warning", warning)
+def complain(failure: Failure, who: str = "") -> None:
+    program = os.path.basename(sys.argv[0]).replace("__main__.py", "advisor")
+    streams.write_stderr(f"{who or program}: {failure.message} [{failure.code}]\n{failure.hint}\n")
 
 
-def columns(rows: list[list[str]]) -> None:
+def json_line(value: object) -> str:
+    return json.dumps(plain.dump(value)) + "\n"
+
+
+def columns(rows: Iterable[Sequence[str]]) -> str:
     """A table whose cells are never cut or folded, so that ids and paths can be copied."""
     cells = [[text.one_line(cell) for cell in row] for row in rows]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    for row in cells:
-        print("  ".join(map(str.ljust, row, widths)).rstrip(), flush=True)
+    widths = [max(len(cell) for cell in column) for column in zip(*cells, strict=True)]
+    lines = [
+        "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True))
+        for row in cells
+    ]
+    return "".join(line.rstrip() + "\n" for line in lines)
 
 
-def finish(result: object, status: int) -> NoReturn:
-    """Print one line of JSON and exit, without waiting for the libraries to unload."""
-    with suppress(BrokenPipeError):
-        # A caller may have left the pipe non-blocking, which would cut a long line short.
-        os.set_blocking(1, True)
-        sys.stdout.write(json.dumps(result) + "\n")
-        sys.stdout.flush()
-    os._exit(status)
+def finish(printed: str, status: int = 0) -> NoReturn:
+    if not _print(printed):
+        status = status or 1
+    sys.exit(status)
+
+
+def deliver(envelope: Envelope, printed: str, status: int = 0) -> NoReturn:
+    """Hand a result over. `status` is that of a completed one."""
+    for warning in envelope.warnings:
+        progress("warning", warning)
+    status = envelope.exit_status or status
+    if _print(printed):
+        results.taken(envelope)
+        sys.exit(status)
+    if envelope.status != "unavailable":
+        progress("", f"the answer is kept: advisor result {envelope.consultation_id}")
+    sys.exit(status or 1)
+
+
+def _print(printed: str) -> bool:
+    try:
+        if printed:
+            streams.write_stdout(printed)
+    except OSError as error:
+        progress("", f"cannot write to stdout: {error.strerror}")
+        return False
+    return True

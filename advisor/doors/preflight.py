@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from advisor.core.errors import AdvisorError, as_advisor_error
-from advisor.roots import parents as parent
+from advisor.roots import parents
 from advisor.system import config
 
 
@@ -21,15 +21,15 @@ def main() -> None:
     parser.add_argument("--sessions-dir", metavar="DIR", type=Path)
     try:
         options = parser.parse_args()
-        if not (found := parent.declared(options.parent_thread, options.sessions_dir)):
+        if not (found := parents.declared(options.parent_thread, options.sessions_dir)):
             raise AdvisorError(
                 "parent_unavailable",
                 "The environment names no parent thread.",
                 "Run this from a Codex or Claude Code session.",
             )
-        line = parent.available(found, config.load())
+        line = parents.available(found, config.load())
     except Exception as error:
-        line = parent.unavailable(as_advisor_error(error))
+        line = parents.unavailable(as_advisor_error(error))
     print(json.dumps(line))
 
 

@@ -1,29 +1,42 @@
 """`run-advisor`: a packet on stdin, one line of JSON on stdout."""
 
-import sys
-from typing import Any
+from pathlib import Path
 
 import click
 
 from advisor import __version__
-from advisor.doors import options, output
-from advisor.engine import consult, envelope
+from advisor.doors import ending, options, output
+from advisor.jobs import running
+from advisor.jobs.request import Request
+from advisor.kinds import decision
+from advisor.kinds import options as kind_options
+from advisor.kinds.inputs import Inputs
+from advisor.roots import parents
 from advisor.system import config, signals
-from advisor.workflows import decision
 
 
-@click.command("run-advisor", context_settings=options.HELP)
+@click.command("run-advisor", context_settings=ending.HELP)
 @options.tier
-@options.single("--role", "ROLE", f"A fixed seat: {', '.join(config.ROLES)}.")
+@kind_options.single("--role", "ROLE", f"A fixed seat: {', '.join(config.ROLES)}.")
 @options.preset
-@options.attach
-@options.diff
-@options.single("--parent-thread", "ID", "The thread that asks, if not the environment's.")
+@kind_options.attach
+@kind_options.diff
+@kind_options.single("--parent-thread", "ID", "The thread that asks, if not the environment's.")
 @options.sessions_dir
 @options.dry_run
-@options.no_continuity
+@kind_options.no_continuity
 @click.version_option(__version__, prog_name="run-advisor")
-def command(**given: Any) -> None:
+def command(
+    tier: str | None,
+    role: str | None,
+    preset: str | None,
+    attach: tuple[str, ...],
+    diff: str | None,
+    parent_thread: str | None,
+    sessions_dir: Path | None,
+    dry_run: bool,
+    no_continuity: bool,
+) -> None:
     """Send the packet on stdin to an advisor that holds no tool, and print the envelope.
 
     Exit status: 0 completed, 1 unavailable, 2 usage, 130 cancelled.
@@ -32,24 +45,30 @@ def command(**given: Any) -> None:
     Example:
       run-advisor --tier standard < examples/decision.md
     """
-    request = options.request(given)
-    plan = decision.plan(request, options.document(None, "The packet", request.workspace))
-    stop = signals.defer()
-    if given["dry_run"]:
-        output.finish(consult.dry_run(plan), 0)
-    report = consult.consult(plan, output.progress, stop)
-    output.warn(report.get("warnings", ()))
-    output.finish(report, envelope.exit_status(report))
+    inputs = Inputs()
+    seat = inputs.workspace.settings.select(tier, preset, role)
+    parent = parents.declared(parent_thread, sessions_dir)
+    arguments = decision.KIND.arguments(
+        packet=inputs.document(None, "The packet"),
+        continuity=not no_continuity,
+        attach=list(attach),
+        diff=diff,
+    )
+    request = Request(
+        kind="decision",
+        arguments=arguments,
+        folder=str(inputs.workspace.folder),
+        seat=seat,
+        parent=parent,
+    )
+    if dry_run:
+        output.finish(output.json_line(running.preview(request).to_json()))
+    envelope = running.run(request, output.progress, stop=signals.defer())
+    output.deliver(envelope, envelope.to_line() + "\n")
 
 
 def main() -> None:
-    signals.interrupt()
-    try:
-        sys.exit(command.main(prog_name="run-advisor", standalone_mode=False))
-    except (Exception, KeyboardInterrupt) as error:
-        signals.defer()
-        report = envelope.refusal(options.named(error), "decision")
-    output.finish(report, envelope.exit_status(report))
+    ending.run(command, "run-advisor", ending.as_envelope("decision"))
 
 
 if __name__ == "__main__":

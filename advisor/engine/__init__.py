@@ -1,1 +1,1 @@
-"""Launch a child, prove its runtime, validate its answer, build the envelope."""
+"""A session with an advisor: slots, limits, proof, validation and the one retry."""

@@ -1,14 +1,12 @@
 """Judge a child's evidence, before anyone looks at its answer."""
 
 from collections.abc import Collection, Iterable
-from typing import TYPE_CHECKING, NamedTuple
+from dataclasses import dataclass
 
 from advisor.backends.contract import Backend, Evidence
 from advisor.core.errors import AdvisorError, no_evidence
 from advisor.core.records import Seat
-
-if TYPE_CHECKING:
-    from advisor.engine.shapes import Runtime
+from advisor.engine.envelope import Runtime
 
 _HINTS = {
     "wrong_model": "Check that the provider serves this model, or change the seat.",
@@ -16,7 +14,8 @@ _HINTS = {
 }
 
 
-class Expected(NamedTuple):
+@dataclass(frozen=True)
+class Expected:
     """`others` are threads that this one must not be: the parent, and an earlier attempt."""
 
     seat: Seat
@@ -56,20 +55,20 @@ def inspect(evidence: Evidence, expected: Expected, backend: Backend) -> None:
         raise _unverified("foreign_context", "the thread holds a message that is not ours")
 
 
-def runtime(evidence: Evidence, backend: Backend, parent_id: str | None) -> "Runtime":
+def runtime(evidence: Evidence, backend: Backend, parent_id: str | None) -> Runtime:
     """The envelope's account of evidence that has passed."""
-    return {
-        "thread_id": evidence.thread_id,
-        "parent_thread_id": parent_id,
-        "transport": backend.transport,
-        "host_version": evidence.host_version,
-        "model": str(evidence.models[-1]),
-        "served_model": evidence.served_models[-1] if evidence.served_models else None,
-        "effort": str(evidence.efforts[-1]),
-        "sandbox_policy_type": str(evidence.sandboxes[-1]),
-        "tool_calls": evidence.tool_calls,
-        "host_context": sorted(evidence.host_context),
-    }
+    return Runtime(
+        thread_id=evidence.thread_id,
+        parent_thread_id=parent_id,
+        transport=backend.transport,
+        host_version=evidence.host_version,
+        model=str(evidence.models[-1]),
+        served_model=evidence.served_models[-1] if evidence.served_models else None,
+        effort=str(evidence.efforts[-1]),
+        sandbox_policy_type=str(evidence.sandboxes[-1]),
+        tool_calls=evidence.tool_calls,
+        host_context=sorted(evidence.host_context),
+    )
 
 
 def _other_than(wanted: str, seen: Iterable[str | None]) -> str | None:

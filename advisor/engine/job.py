@@ -1,7 +1,7 @@
-"""A job: the scratch folder, the slots and the stop signal that one run's turns share."""
+"""A job: the scratch folder, the slots and the stop signal that one run's sessions share."""
 
 import errno
-import math
+import os
 import threading
 import time
 from collections.abc import Iterator, Sequence
@@ -12,69 +12,94 @@ from advisor.core.errors import AdvisorError, cancelled, sandboxed
 from advisor.core.records import Progress
 from advisor.system import leases, paths, process
 
-HEARTBEAT = 10
+_HEARTBEAT_SECONDS = 10
 _RUN = "run"
 _CANCEL = "cancel"
+_READ_ONLY = (errno.EROFS, errno.EPERM, errno.EACCES)
+# A host sets one of these for the commands that its agent runs, which it may have sandboxed.
+_AGENTS_SHELL = (
+    "CODEX_THREAD_ID",
+    "CODEX_SANDBOX",
+    "CODEX_SANDBOX_NETWORK_DISABLED",
+    "SANDBOX_RUNTIME",
+)
 
 
 class Job:
     def __init__(
-        self, lease: leases.Lease, progress: Progress, stop: threading.Event, most: float = math.inf
+        self, identifier: str, progress: Progress, stop: threading.Event, time_limit: float | None
     ) -> None:
-        """`most` bounds the whole job in seconds, waiting included."""
-        self.lease = lease
+        """`time_limit` bounds the whole job in seconds, waiting included."""
+        self.id = identifier
         self.progress = progress
         self._stop = stop
-        self._most = most
-        self._started = self._beat = time.monotonic()
-        self._cancel = lease.folder / _CANCEL
+        self._time_limit = time_limit
+        self._started = time.monotonic()
+        self._last_beat = self._started
+        self._lease: leases.Lease | None = None
 
-    def watch(self) -> None:
-        """Called while anything waits: raises if the job must end, and keeps the heartbeat."""
-        if self._stop.is_set() or self._cancel.exists():
-            raise cancelled()
-        now = time.monotonic()
-        if now - self._started > self._most:
-            raise timed_out(self._most)
-        if now - self._beat >= HEARTBEAT:
-            self._beat = now
-            self.progress("", f"still working, {now - self._started:.0f} s")
+    def begin(self) -> None:
+        """Take the lease that shows this job to be alive, and that holds its attempt files."""
+        try:
+            self._lease = _claim(self.id, paths.home() / _RUN)
+        except OSError as error:
+            if error.errno in _READ_ONLY:
+                raise _read_only(paths.home()) from None
+            if error.errno not in leases.DISK_FULL:
+                raise
+            self._lease = _claim(self.id, leases.make_spare() / _RUN)
+
+    def end(self) -> None:
+        if self._lease:
+            self._lease.release()
+
+    @property
+    def folder(self) -> Path:
+        assert self._lease, "the job has begun"
+        return self._lease.folder
 
     def empty_folder(self) -> Path:
         """Where children start. It is always the same, as Claude Code files threads by folder."""
-        return paths.private_folder(self.lease.folder.parent.parent / "empty")
+        home = self.folder.parent.parent
+        return paths.private_folder(home / "empty")
+
+    def watch(self) -> None:
+        """Called while anything waits: raises if the job must end, and keeps the heartbeat."""
+        if self._stop.is_set() or (self.folder / _CANCEL).exists():
+            raise cancelled()
+        now = time.monotonic()
+        elapsed = now - self._started
+        if self._time_limit is not None and elapsed > self._time_limit:
+            message = f"The advisor did not answer within {self._time_limit:g} s."
+            raise AdvisorError("timed_out", message, "Use a quicker model or a lower effort.")
+        if now - self._last_beat >= _HEARTBEAT_SECONDS:
+            self._last_beat = now
+            self.progress("", f"still working, {elapsed:.0f} s")
 
     @contextmanager
-    def holding(self, names: Sequence[str], label: str, what: str) -> Iterator[None]:
+    def holding(self, names: Sequence[str], *, who: str, waiting_for: str) -> Iterator[None]:
         """Wait for any one of these leases."""
-        under, told = self.lease.folder.parent, False
-        while not (lease := next(filter(None, (leases.claim(n, under) for n in names)), None)):
-            if not told:
-                self.progress(label, f"waiting for {what}")
-                told = True
+        lease = self._claim_any(names)
+        if not lease:
+            self.progress(who, f"waiting for {waiting_for}")
+        while not lease:
             self.watch()
             time.sleep(process.TICK)
+            lease = self._claim_any(names)
         try:
             yield
         finally:
             lease.release()
 
-
-def claim(identifier: str) -> leases.Lease:
-    """The job's own lease, which shows that it is alive and holds its attempt files."""
-    try:
-        lease = _claim(identifier, paths.home() / _RUN)
-    except OSError as error:
-        if error.errno in (errno.EROFS, errno.EPERM, errno.EACCES):
-            raise sandboxed(f"it may not write to {paths.home()}") from None
-        if error.errno not in leases.DISK_FULL:
-            raise
-        lease = _claim(identifier, leases.make_spare() / _RUN)
-    return lease
+    def _claim_any(self, names: Sequence[str]) -> leases.Lease | None:
+        for name in names:
+            if lease := leases.claim(name, self.folder.parent):
+                return lease
+        return None
 
 
 def is_alive(identifier: str) -> bool:
-    return any(map(leases.is_held, _folders(identifier)))
+    return any(leases.is_held(folder) for folder in _folders(identifier))
 
 
 def ask_to_stop(identifier: str) -> None:
@@ -82,14 +107,6 @@ def ask_to_stop(identifier: str) -> None:
     for folder in _folders(identifier):
         with suppress(FileNotFoundError):
             (folder / _CANCEL).touch()
-
-
-def timed_out(seconds: float) -> AdvisorError:
-    return AdvisorError(
-        "timed_out",
-        f"The advisor did not answer within {seconds:g} s.",
-        "Send less, lower the effort, or raise deadline_seconds under [limits].",
-    )
 
 
 def _folders(identifier: str) -> list[Path]:
@@ -106,3 +123,14 @@ def _claim(identifier: str, under: Path) -> leases.Lease:
         lease.release()
         raise
     return lease
+
+
+def _read_only(folder: Path) -> AdvisorError:
+    if any(name in os.environ for name in _AGENTS_SHELL):
+        return sandboxed(f"it may not write to {folder}")
+    return AdvisorError(
+        "config_invalid",
+        f"The product's folder, {folder}, cannot be written to.",
+        "Make it writable, or set ADVISOR_HOME to a folder that is.",
+        "folder_read_only",
+    )

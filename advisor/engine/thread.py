@@ -1,143 +1,174 @@
 """A thread with an advisor, one proven turn at a time."""
 
-from __future__ import annotations
-
 import os
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import TypeVar
 
 from advisor import backends
 from advisor.backends.contract import Call, Evidence
 from advisor.core import text
-from advisor.core.errors import AdvisorError, as_advisor_error
-from advisor.core.records import HOST_LOG, Json
-from advisor.engine import envelope, inspection, ledger, strict, validation
-from advisor.engine.job import Job, timed_out
-from advisor.engine.plan import Plan
-from advisor.kinds.kind import Kind, Rejection
-from advisor.system import paths, signals
+from advisor.core.errors import AdvisorError, Code, as_advisor_error
+from advisor.core.records import HOST_LOG, Seat, Usage
+from advisor.engine import failures, inspection, strict, validation
+from advisor.engine.deadline import Deadline
+from advisor.engine.envelope import Attempt, AttemptOutcome, Rejection, Runtime, new_id
+from advisor.engine.form import Form, Rejected
+from advisor.engine.job import Job
+from advisor.system import paths
+from advisor.system.config import Settings
 
-if TYPE_CHECKING:
-    from advisor.engine.shapes import Attempt, Envelope
+T = TypeVar("T")
+
+_ATTEMPT_OUTCOMES: dict[Code, AttemptOutcome] = {
+    "timed_out": "timed_out",
+    "cancelled": "cancelled",
+    "runtime_unverified": "runtime_failed",
+}
 
 
 class Thread:
-    """Attempts and proof go into `report` as they happen. `state` is kept for follow-ups."""
-
-    def __init__(self, plan: Plan, job: Job, report: Envelope) -> None:
-        self.plan, self.report = plan, report
-        self.id = plan.resume
-        self.prompts: list[str] = []
-        self.stage = ""
-        self.state: Json | None = None
+    def __init__(
+        self,
+        *,
+        job: Job,
+        seat: Seat,
+        settings: Settings,
+        label: str,
+        parent_id: str | None,
+        resume: str | None,
+    ) -> None:
+        self.id = resume
+        self.attempts: list[Attempt] = []
+        self.costs: list[float] = []
+        # Of the latest attempt, if its runtime was proven.
+        self.proof: Runtime | None = None
+        # Of the latest answer that was accepted.
+        self.accepted_proof: Runtime | None = None
+        self.evidence: Evidence | None = None
         self._job = job
-        self._backend = backends.get(plan.seat.backend)
-        self._parent = plan.parent.thread_id if plan.parent else None
-        self._other_threads = {self._parent}
-        self._deadline = 0.0
+        self._seat = seat
+        self._settings = settings
+        self._label = label
+        self._backend = backends.get(seat.backend)
+        self._parent_id = parent_id
+        self._other_threads = {parent_id}
+        self._stage = ""
+        self._deadline = Deadline(settings.deadline_seconds)
 
-    def turn(self, kind: Kind, prompt: str) -> Any:
+    @property
+    def tokens(self) -> int:
+        return sum(attempt.usage.tokens for attempt in self.attempts if attempt.usage)
+
+    def turn(self, form: Form[T], prompt: str, stage: str) -> T:
         """One attempt and, if only its answer was at fault, one more."""
-        slots = [f"slot-{number}" for number in range(self.plan.settings.parallel)]
-        slot = self._job.holding(slots, self.plan.label, "a free slot")
-        with slot, ledger.metered(self.plan, self.report):
-            self._deadline = time.monotonic() + self.plan.settings.deadline_seconds
-            try:
-                return self._attempt(kind, prompt)
-            except validation.Rejected as first:
-                # A resumed thread has the prompt already. A first turn starts afresh.
-                again = ("" if self.id else f"{prompt}\n\n") + _correction(first.rejection)
-            self.say("the answer was invalid; asking once more")
-            try:
-                return self._attempt(kind, again)
-            except validation.Rejected as second:
-                raise _exhausted(second.rejection) from None
+        self._stage = stage
+        self._deadline = Deadline(self._settings.deadline_seconds)
+        try:
+            return self._attempt(form, prompt)
+        except Rejected as first:
+            correction = _correction(first)
+        self._say("the answer was invalid; asking once more")
+        # A resumed thread has the prompt already. A first turn starts afresh.
+        again = correction if self.id else f"{prompt}\n\n{correction}"
+        try:
+            return self._attempt(form, again)
+        except Rejected as second:
+            raise _exhausted(second) from None
 
-    def say(self, message: str) -> None:
-        self._job.progress(self.plan.label, text.labelled(self.stage, message))
+    def _attempt(self, form: Form[T], prompt: str) -> T:
+        """Send, prove what ran, and only then look at the answer."""
+        started = time.monotonic()
+        self.proof = None
+        adapted = strict.adapt(form.schema)
+        usage: Usage | None = None
+        rejection: Rejection | None = None
+        outcome: AttemptOutcome = "accepted"
+        try:
+            evidence = self._send(form, adapted, prompt)
+            usage = evidence.usage
+            self._prove(evidence, prompt)
+            answer = validation.read(evidence.answer, form, adapted)
+        except Rejected as rejected:
+            outcome = "rejected_response"
+            rejection = {"class": rejected.fault, "field": rejected.field}
+            if not self.id:
+                self._other_threads.add(evidence.thread_id)
+            raise
+        except Exception as error:
+            outcome = _ATTEMPT_OUTCOMES.get(as_advisor_error(error).code, "launch_failed")
+            raise
+        finally:
+            attempt = Attempt(
+                number=len(self.attempts) + 1,
+                duration_ms=round((time.monotonic() - started) * 1000),
+                rejection=rejection,
+                outcome=outcome,
+                usage=usage,
+            )
+            self.attempts.append(attempt)
+        self.id = evidence.thread_id
+        self.accepted_proof = self.proof
+        self.evidence = evidence
+        return answer
 
-    def _attempt(self, kind: Kind, prompt: str) -> Any:
-        """Launch a child, prove what ran, and only then look at the answer."""
-        plan, adapted = self.plan, strict.adapt(kind.schema)
-        folder = paths.private_folder(self._job.lease.folder / plan.id)
+    def _send(self, form: Form[T], adapted: strict.Adapted, prompt: str) -> Evidence:
+        self._watch()
+        self._say(f"asking {self._seat.model} at {self._seat.effort} effort")
         call = Call(
-            seat=plan.seat,
-            settings=plan.settings,
-            instructions=kind.instructions,
+            seat=self._seat,
+            settings=self._settings,
+            instructions=form.instructions,
             schema=adapted.schema,
             prompt=prompt,
             resume=self.id,
-            folder=folder,
+            web_search=form.web_search,
+            folder=paths.private_folder(self._job.folder / new_id()),
             empty_folder=self._job.empty_folder(),
             watch=self._watch,
-            say=self.say,
+            say=self._say,
             log=self._log,
         )
-        with self._recorded() as attempt:
-            self.say(f"asking {plan.seat.model} at {plan.seat.effort} effort")
-            evidence = self._backend.send(call)
-            attempt["usage"] = envelope.tokens(evidence.usage)
-            envelope.add_cost(self.report, evidence.cost_usd)
-            self._prove(evidence, prompt)
-            validator = validation.validator(kind.schema)
-            # A caller's pattern can backtrack for ever.
-            with signals.watching(self._watch):
-                answer = validation.validate(evidence.answer, kind, adapted, validator)
-        self.id, self.prompts = evidence.thread_id, evidence.prompts
-        return answer
-
-    def _log(self, line: str) -> None:
-        if os.environ.get("ADVISOR_DEBUG") == "1":
-            self._job.progress(HOST_LOG, envelope.safe(line))
+        evidence = self._backend.send(call)
+        if evidence.cost_usd is not None:
+            self.costs.append(evidence.cost_usd)
+        return evidence
 
     def _prove(self, evidence: Evidence, prompt: str) -> None:
-        expected = inspection.Expected(self.plan.seat, self._other_threads, self.id, prompt)
+        expected = inspection.Expected(
+            seat=self._seat, others=self._other_threads, resumed=self.id, prompt=prompt
+        )
         inspection.inspect(evidence, expected, self._backend)
-        self.report["runtime"] = inspection.runtime(evidence, self._backend, self._parent)
+        self.proof = inspection.runtime(evidence, self._backend, self._parent_id)
 
     def _watch(self) -> None:
         self._job.watch()
-        if time.monotonic() > self._deadline:
-            raise timed_out(self.plan.settings.deadline_seconds)
+        self._deadline.check()
 
-    @contextmanager
-    def _recorded(self) -> Iterator[Attempt]:
-        started, self.report["runtime"] = time.monotonic(), None
-        attempt = envelope.new_attempt()
-        try:
-            yield attempt
-        except validation.Rejected as rejected:
-            attempt["outcome"] = "rejected_response"
-            attempt["rejection"] = {"class": rejected.rejection[0], "field": rejected.rejection[1]}
-            if not self.id and (proof := self.report["runtime"]):
-                self._other_threads.add(proof["thread_id"])
-            raise
-        except BaseException as error:
-            attempt["outcome"] = envelope.attempt_outcome(as_advisor_error(error))
-            raise
-        finally:
-            attempt["duration_ms"] = round((time.monotonic() - started) * 1000)
-            envelope.add_attempt(self.report, attempt)
+    def _say(self, message: str) -> None:
+        self._job.progress(self._label, text.labelled(self._stage, message))
+
+    def _log(self, line: str) -> None:
+        if os.environ.get("ADVISOR_DEBUG") == "1":
+            self._job.progress(HOST_LOG, failures.screened(line))
 
 
-def _name(rejection: Rejection) -> str:
-    field = f", field {text.one_line(rejection.field)}" if rejection.field else ""
-    return rejection.fault + field
+def _name(rejected: Rejected) -> str:
+    if rejected.field:
+        return f"{rejected.fault}, field {text.one_line(rejected.field)}"
+    return rejected.fault
 
 
-def _correction(rejection: Rejection) -> str:
+def _correction(rejected: Rejected) -> str:
     return (
-        f"An earlier answer was rejected ({_name(rejection)}). "
+        f"An earlier answer was rejected ({_name(rejected)}). "
         "Answer in full, as one JSON object that fits the schema."
     )
 
 
-def _exhausted(rejection: Rejection) -> AdvisorError:
+def _exhausted(rejected: Rejected) -> AdvisorError:
     return AdvisorError(
         "response_invalid",
-        f"Both answers were invalid (the second: {_name(rejection)}).",
+        f"Both answers were invalid (the second: {_name(rejected)}).",
         "Try again, or pick a model that follows an output schema.",
-        rejection.fault,
+        rejected.fault,
     )

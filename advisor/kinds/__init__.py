@@ -1,1 +1,1 @@
-"""What can be asked: instructions, an answer schema and a rendering for each kind."""
+"""What can be asked. Each kind is a folder here, and one line in `registry`."""

@@ -1,47 +1,59 @@
-"""What every kind of consultation provides."""
+"""What a kind's folder provides, as `KIND`."""
 
-import json
-from collections.abc import Callable
-from pathlib import Path
-from typing import Literal, NamedTuple
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Generic, TypeVar
 
-from advisor.core.records import Json
+import click
 
-Fault = Literal[
-    "empty-output",
-    "oversized-output",
-    "invalid-json",
-    "duplicate-field",
-    "missing-field",
-    "extra-field",
-    "wrong-type",
-    "blank-field",
-]
+from advisor.engine import allowances
+from advisor.engine.allowances import Allowance
+from advisor.engine.envelope import Envelope
+from advisor.engine.form import Answer
+from advisor.engine.session import Session
+from advisor.exhibits.exhibit import Exhibit
+from advisor.kinds.blocks import Block
+from advisor.system.config import Settings
 
-
-class Rejection(NamedTuple):
-    """`field` is a name from the schema, never text that the model chose."""
-
-    fault: Fault
-    field: str | None = None
+ArgumentsT = TypeVar("ArgumentsT")
 
 
-class Kind(NamedTuple):
-    """`check` holds the rules that a schema cannot state. It sees only answers that fit it."""
+@dataclass(frozen=True, kw_only=True)
+class Tool:
+    """Every byte of a tool's description and arguments is sent to the root on each request."""
 
     name: str
-    instructions: str
-    schema: Json
-    check: Callable[[Json], Rejection | None] | None = None
+    description: str
+    # Whether it reaches beyond the seat's provider, so that a host should ask first.
+    open_world: bool = False
 
 
-def prose(name: str) -> str:
-    return Path(__file__).with_name(f"{name}.md").read_text("utf-8").strip()
+@dataclass(frozen=True, kw_only=True)
+class FollowUp:
+    """How a thread of some kind goes on: the kind of the answer, and the turn that gets it."""
+
+    kind: str
+    # Takes the caller's screened message, and the exhibits that go with it.
+    run: Callable[[Session, str, Sequence[Exhibit]], Answer[Any]]
 
 
-def instructions(name: str) -> str:
-    return f"{prose('common')}\n{prose(name)}"
-
-
-def schema(name: str) -> Json:
-    return dict(json.loads(Path(__file__).with_name(f"{name}.schema.json").read_bytes()))
+@dataclass(frozen=True, kw_only=True)
+class Kind(Generic[ArgumentsT]):
+    # A dataclass. The tool's input schema is made from it.
+    arguments: type[ArgumentsT]
+    run: Callable[[Session, ArgumentsT], Answer[Any]]
+    # A completed envelope, for a person.
+    view: Callable[[Envelope], Iterable[Block]]
+    # Its callback takes `Inputs` and its own options, and returns an `Invocation`.
+    command: click.Command | None = None
+    tool: Tool | None = None
+    follow_up: FollowUp | None = None
+    # Beside text, json and markdown.
+    formats: Mapping[str, Callable[[Envelope], str]] = field(default_factory=dict)
+    # The keys that it may add to an envelope, with their types.
+    added_keys: Mapping[str, object] = field(default_factory=dict)
+    allowance: Callable[[Settings], Allowance] = allowances.for_consultations
+    # Whether the caller picks the seat, with a tier or a preset.
+    seated: bool = True
+    # Whether `run` moves to a workspace other than the caller's.
+    finds_workspace: bool = False

@@ -1,21 +1,22 @@
 """Find out why a consultation would not work, without spending anything unless asked."""
 
-import threading
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 
 from advisor import hosts
-from advisor.core.errors import AdvisorError, as_advisor_error
+from advisor.core.errors import AdvisorError
 from advisor.core.records import HOSTS, Check
 from advisor.core.text import count
-from advisor.engine import consult, envelope
+from advisor.engine import failures
+from advisor.exhibits.workspace import root_of
+from advisor.jobs import running
+from advisor.kinds import continuity
 from advisor.setup import install, models, selftest
 from advisor.setup.install import checks as plugin
-from advisor.system import config, database, process, store
+from advisor.store import answers, consultations, database
+from advisor.system import config, paths, process
 from advisor.system.config import Settings
-from advisor.workflows import continuity
-from advisor.workflows.request import here
 
 Checks = Callable[[], Iterator[Check]]
 
@@ -52,17 +53,20 @@ def guarded(host: str, name: str, checks: Checks) -> Iterator[Check]:
     try:
         yield from (replace(check, name=prefix + check.name) for check in checks())
     except Exception as error:
-        problem = envelope.describe(as_advisor_error(error))
-        yield Check(prefix + name, "fail", problem["message"], problem["hint"])
+        problem = failures.describe(error)
+        yield Check(prefix + name, "fail", problem.message, problem.hint)
 
 
 def _store(settings: Settings) -> Iterator[Check]:
     total = texts = usable = 0
     if database.path().exists():
         with database.transaction() as db:
-            total = sum(tier["consultations"] for tier in store.totals(db, None, None).values())
-            texts = store.count_texts(db)
-            usable = len(store.recent_texts(db, here(settings).root, continuity.MOST))
+            total = sum(
+                tier.consultations
+                for tier in consultations.totals(db, consultations.Scope()).values()
+            )
+            texts = answers.count(db)
+            usable = len(answers.recent(db, root_of(paths.current_folder()), continuity.MOST))
     yield Check("store", "ok", f"{count(total, 'consultation')}, {count(texts, 'stored answer')}")
     state = f"on: a digest of {usable} here" if settings.continuity else "off"
     yield Check("continuity", "ok", state)
@@ -70,7 +74,7 @@ def _store(settings: Settings) -> Iterator[Check]:
 
 def _version(host: str) -> Iterator[Check]:
     done = process.run([hosts.get(host).program(), "--version"], watch=process.within(30, host))
-    said = envelope.safe(done.stdout.decode(errors="replace"))
+    said = failures.screened(done.stdout.decode(errors="replace"))
     if done.status:
         yield Check("version", "fail", "it does not start", f"Reinstall {host}.")
     else:
@@ -88,9 +92,6 @@ def _recipe(host: str) -> Iterator[Check]:
 
 def _live(host: str, settings: Settings) -> Iterator[Check]:
     seat = next(seat for seat in settings.seats.values() if seat.backend == host)
-    report = consult.consult(
-        models.probe(settings, seat), lambda _who, _what: None, threading.Event()
-    )
-    if error := envelope.error_of(report):
-        raise error
+    if error := running.run(models.probe(seat)).error:
+        raise error.as_error()
     yield Check("live", "ok", f"{seat.model} answered, and its runtime was proven")

@@ -8,11 +8,11 @@ from dataclasses import replace
 from advisor import backends, hosts
 from advisor.core.errors import AdvisorError
 from advisor.core.records import BACKENDS, TIERS, Check, Json, Seat
-from advisor.engine.plan import Plan
+from advisor.engine.session import check_seat
+from advisor.jobs.request import Request
+from advisor.kinds import ask
 from advisor.system import config, config_edit, paths
 from advisor.system.config import Settings
-from advisor.workflows import ask
-from advisor.workflows.request import Request, check_seat, here
 
 # Of advisor.toml as it is released. Anything else means that someone has edited that file.
 SHIPPED_SHA256 = "7fc57e4735d55a8fc218c5410b9e95cee4b581dd46c7b7b7b6a21aae53f0521e"
@@ -30,6 +30,7 @@ def show(settings: Settings) -> Json:
     }
     return {
         "path": str(settings.path),
+        "owner_file": str(config.owner_file()),
         "sha256": settings.revision.removeprefix("sha256:"),
         "tiers": {name: seats[name] for name in TIERS},
         "presets": {name: seats[name] for name in settings.presets},
@@ -54,10 +55,11 @@ def catalog(host: str, refresh: bool) -> list[Json]:
     return [vars(model) for model in backends.checkup_of(host).catalog(refresh)]
 
 
-def probe(settings: Settings, seat: Seat) -> Plan:
+def probe(seat: Seat) -> Request:
     """The smallest real consultation, which shows that the seat can be served and proven."""
-    request = Request(here(settings), seat, continuity=False)
-    return ask.plan(request, "This tests the connection. Answer with the word ok.")
+    question = "This tests the connection. Answer with the word ok."
+    arguments = ask.KIND.arguments(question=question, continuity=False)
+    return Request(kind="ask", arguments=arguments, folder=str(paths.current_folder()), seat=seat)
 
 
 def hosts_in_use(settings: Settings) -> list[str]:

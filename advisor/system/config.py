@@ -66,6 +66,10 @@ class Settings:
             return self.seats[_known("preset", preset, self.presets)]
         return self.seats[_known("tier", "standard" if tier is None else tier.lower(), TIERS)]
 
+    def picked(self, tier: str | None, preset: str | None) -> Seat | None:
+        """None if the caller named neither."""
+        return None if tier is None and preset is None else self.select(tier, preset)
+
     def named(self, name: str) -> Seat:
         """A tier or a preset."""
         return self.seats[_known("seat", name, self.seats)]

@@ -5,21 +5,28 @@ dies, so a killed run frees its slot, reads as dead and gets swept, and no proce
 """
 
 import errno
-import fcntl
+import hashlib
 import os
 import shutil
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 
+from advisor.core.errors import AdvisorError
 from advisor.system import paths
+
+# Windows lacks it, and must get as far as `require_posix`.
+with suppress(ImportError):
+    import fcntl
 
 DISK_FULL = (errno.ENOSPC, errno.EDQUOT)
 _ROOM = 1 << 20
 
 
-class Lease(NamedTuple):
+@dataclass(frozen=True)
+class Lease:
     folder: Path
     descriptor: int
 
@@ -31,9 +38,20 @@ class Lease(NamedTuple):
             os.close(self.descriptor)
 
 
+def require_posix() -> None:
+    if sys.platform == "win32" or sys.modules.get("fcntl") is None:
+        raise AdvisorError(
+            "host_unsupported",
+            "Native Windows lacks the file locks and process groups that are needed.",
+            "Use WSL 2, and install the host and codex-advisor inside it.",
+            "native_windows",
+        )
+
+
 def spare() -> Path:
     """A folder for when the disk of the product's own is full. It may not exist."""
-    return Path(os.environ.get("TMPDIR") or "/tmp", f"codex-advisor-{os.getuid()}")
+    home = hashlib.sha256(os.fsencode(paths.home())).hexdigest()[:8]
+    return Path(os.environ.get("TMPDIR") or "/tmp", f"codex-advisor-{os.getuid()}-{home}")
 
 
 def make_spare() -> Path:

@@ -62,3 +62,10 @@ def replace_file(path: Path, data: bytes) -> None:
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def current_folder() -> Path:
+    try:
+        return Path.cwd()
+    except FileNotFoundError:
+        raise AdvisorError("usage", "The current folder is gone.", "Change to another.") from None

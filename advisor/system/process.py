@@ -37,7 +37,6 @@ def run(
     env: Mapping[str, str] | None = None,
     stdin: bytes = b"",
     limit: int = OUTPUT_LIMIT,
-    started: Callable[[], object] = object,
 ) -> Finished:
     """Run to the end. `watch` is called every tick, and ends the program by raising."""
     pipe = subprocess.PIPE
@@ -48,7 +47,6 @@ def run(
         ) as child,
     ):
         try:
-            started()
             out, err = _exchange(child, stdin, limit, watch)
             while len(out) <= limit and child.poll() is None:
                 watch()

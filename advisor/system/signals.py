@@ -2,11 +2,8 @@
 
 import signal
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from types import FrameType
-
-_STOPS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 
 def interrupt() -> None:
@@ -21,23 +18,14 @@ def defer() -> threading.Event:
     return stop
 
 
-@contextmanager
-def watching(watch: Callable[[], None]) -> Iterator[None]:
-    """Call `watch` now and then during work that never yields. Only the main thread can."""
-    if threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    before = signal.signal(signal.SIGALRM, lambda _number, _frame: watch())
-    signal.setitimer(signal.ITIMER_REAL, 0.5, 0.5)
-    try:
-        yield
-    finally:
-        signal.setitimer(signal.ITIMER_REAL, 0)
-        signal.signal(signal.SIGALRM, before)
+def end_at_once() -> None:
+    """Let a stop signal end this process, with no clean-up."""
+    _handle(signal.SIG_DFL)
 
 
-def _handle(handler: Callable[[int, FrameType | None], object]) -> None:
-    for number in _STOPS:
-        # `nohup` asks for hang-ups to be ignored.
-        if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:
-            signal.signal(number, handler)
+def _handle(handler: Callable[[int, FrameType | None], object] | signal.Handlers) -> None:
+    signal.signal(signal.SIGINT, handler)
+    signal.signal(signal.SIGTERM, handler)
+    # `nohup` asks for hang-ups to be ignored.
+    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+        signal.signal(signal.SIGHUP, handler)

@@ -44,7 +44,7 @@ def test_a_packet_comes_back_as_proven_advice(either):
         (f"{REJECTED} is prose", "invalid-json", None),
         (ADVICE | {REJECTED: REJECTED}, "extra-field", None),
         (ADVICE | {"risks": " ", "why": REJECTED}, "blank-field", "risks"),
-        (ADVICE | {"acceptance_checks": json.dumps([REJECTED])}, "wrong-type", "acceptance_checks"),
+        (ADVICE | {"acceptance_checks": REJECTED}, "wrong-type", "acceptance_checks"),
         (json.dumps(ADVICE)[:-1] + f', "why": "{REJECTED}"}}', "duplicate-field", "why"),
         (ADVICE | {"why": REJECTED * 70_000}, "oversized-output", None),
     ],

@@ -8,7 +8,7 @@ import subprocess
 import pytest
 
 from advisor.standin.replies import Reply
-from tests.workflows.test_scrutiny import DEBATE, rulings
+from tests.kinds.test_scrutiny import DEBATE, rulings
 from tests.world import ADVICE, BUGGY, PACKET, ROOT, finding, review
 
 HOSTILE = "[bold red]x[/] \x1b]0;title\x07\x1b[2J\x9b31m\r\u202e"
@@ -57,7 +57,13 @@ def test_a_review_shows_findings_by_severity_with_the_unverified_apart(world):
     found = [finding(severity="low"), finding(quote="invented code"), finding(severity="critical")]
     world.say(review(*found))
     out = world.run("advisor", "review", "app.py").stdout
-    order = ["CRITICAL app.py:2", "2 return total / len(items)", "Fix: Guard", "LOW", "UNVERIFIED"]
+    order = [
+        "CRITICAL app.py:2",
+        "2 return total / len(items)",
+        "Fix: Guard",
+        "LOW",
+        "UNVERIFIED HIGH",
+    ]
     assert [out.index(part) for part in order] == sorted(out.index(part) for part in order)
 
 

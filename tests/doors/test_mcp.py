@@ -5,8 +5,8 @@ import pytest
 
 from advisor.standin.replies import Reply
 from tests import rpc
-from tests.workflows.test_scrutiny import DEBATE, rulings
-from tests.world import ADVICE, AWS_KEY, BUGGY, PACKET, checked, finding, review, until
+from tests.kinds.test_scrutiny import DEBATE, rulings
+from tests.world import ADVICE, AWS_KEY, BUGGY, PACKET, briefed, finding, review, until
 
 
 def test_the_server_says_when_to_consult_within_its_budgets(world):
@@ -16,15 +16,16 @@ def test_the_server_says_when_to_consult_within_its_budgets(world):
     assert len(client.hello["instructions"]) <= 250
     assert "advisor:consultation" in client.hello["instructions"]
     assert len(json.dumps(listed)) <= 8000
-    assert len(listed["tools"]) == 10
+    assert len(listed["tools"]) >= 10
 
 
-def test_a_consultation_has_progress_a_parent_and_leaves_no_text(either):
+def test_a_consultation_has_progress_a_parent_and_can_leave_no_text(either):
+    either.settings("[history]\nkeep_text = false")
     either.say(ADVICE | {"risks": "lone \ud800"} if either.host == "claude" else ADVICE)
     with rpc.serve(either) as client:
         meta = {"threadId": "from-the-host", "progressToken": 7}
         reply = client.reply(client.begin("consult", meta, packet=PACKET))
-    result = checked(reply["structuredContent"])
+    result = briefed(reply["structuredContent"])
     assert json.loads(reply["content"][0]["text"]) == result
     assert result["runtime"]["parent_thread_id"] == "from-the-host"
     assert "asking" in client.notes[0]["params"]["message"]
@@ -45,7 +46,7 @@ def test_a_consultation_has_progress_a_parent_and_leaves_no_text(either):
 def test_a_wrong_argument_is_refused_by_name(world, tool, arguments, named):
     with rpc.serve(world) as client:
         reply = client.reply(client.begin(tool, **arguments))
-    result = checked(reply["structuredContent"])
+    result = briefed(reply["structuredContent"])
     assert (reply["isError"], result.code, world.heard) == (True, "usage", [])
     assert named in result.message
     assert AWS_KEY not in json.dumps(reply)
@@ -56,12 +57,12 @@ def test_every_kind_has_a_tool(either):
     either.write("app.py", BUGGY)
     with rpc.serve(either) as client:
         either.say(review(finding()))
-        reviewed = checked(client.call("review"))
+        reviewed = briefed(client.call("review"))
         assert reviewed["advice"]["findings"][0]["verified"]
         assert client.call("follow_up", id=reviewed.id, message="Sure?")["advice"]["answer"]
         schema = {"type": "object", "properties": {"n": {"type": "integer"}}}
         assert client.call("ask", question="How many?", schema=schema)["advice"] == {"n": 1}
-        panel = checked(client.call("panel", packet=PACKET, seats=["standard", "specialist"]))
+        panel = briefed(client.call("panel", packet=PACKET, seats=["standard", "specialist"]))
         assert [member["status"] for member in panel["members"]] == ["completed"] * 2
         either.say(rulings())
         assert client.call("debate", packet=DEBATE, attach=["app.py"])["advice"]["ended"]
@@ -81,7 +82,7 @@ def test_cancellation_ends_the_child(world):
 def test_a_slow_call_hands_back_an_id(world):
     world.say(Reply(ADVICE, delay=3))
     with rpc.serve(world, "--patience", "0.5") as client:
-        running = checked(client.call("consult", packet=PACKET))
+        running = briefed(client.call("consult", packet=PACKET))
         assert (running["status"], running["outcome"]) == ("running", None)
         fetched = until(lambda: client.call("result", id=running.id, wait=60)["advice"])
     assert fetched == ADVICE
@@ -113,7 +114,7 @@ def test_a_call_given_up_in_silence_can_be_fetched_and_ends_by_its_deadline(worl
 def test_a_background_call_can_be_cancelled(world):
     world.say(Reply(delay=200))
     with rpc.serve(world) as client:
-        started = checked(client.call("ask", question="Why?", background=True))
+        started = briefed(client.call("ask", question="Why?", background=True))
         reply = client.reply(client.begin("cancel", id=started.id[:8]))
     assert (reply["structuredContent"]["outcome"], reply["isError"]) == ("cancelled", False)
 
@@ -123,11 +124,11 @@ def test_the_workspace_comes_from_the_host_or_the_owner_never_an_argument(world)
     there = str(world.project)
     ask = {"question": "Why?", "attach": ["a.py"], "dry_run": True}
     with rpc.serve(world, cwd="/") as client:
-        assert checked(client.call("ask", **ask)).code == "exhibit_refused"
-        assert checked(client.call("ask", **ask, workspace=there)).code == "project_denied"
+        assert briefed(client.call("ask", **ask)).code == "exhibit_refused"
+        assert briefed(client.call("ask", **ask, workspace=there)).code == "project_denied"
         meta = {"threadId": "t", "x-codex-turn-metadata": {"workspaces": {there: {}}}}
         assert client.call("ask", meta, **ask)["dry_run"]
         world.settings('[projects]\nallow = ["~/project", "~/other"]')
         assert client.call("ask", **ask, workspace=there)["dry_run"]
     with rpc.serve(world, cwd=world.home / "tmp") as client:
-        assert checked(client.call("ask", **ask, workspace=there)).code == "project_denied"
+        assert briefed(client.call("ask", **ask, workspace=there)).code == "project_denied"

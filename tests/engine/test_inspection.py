@@ -2,6 +2,7 @@
 
 import ast
 import inspect
+from dataclasses import replace
 
 import pytest
 
@@ -42,7 +43,7 @@ def verdict(judge, flaw, resumed):
     evidence = Evidence("child")
     vars(evidence).update(SOUND | flaw)
     try:
-        judge(evidence, EXPECTED._replace(resumed=resumed), backends.get("codex"))
+        judge(evidence, replace(EXPECTED, resumed=resumed), backends.get("codex"))
     except AdvisorError as error:
         return error.detail
     return None

@@ -1,16 +1,20 @@
 import json
+from collections import namedtuple
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from jsonschema import Draft202012Validator
 
+from advisor.core import plain
 from advisor.engine import strict, validation
-from advisor.kinds import ask, custom, debate, decision, review
-from advisor.kinds.kind import Rejection
+from advisor.engine.form import Rejected
+from advisor.kinds.ask import caller_schema, reply
+from advisor.kinds.debate import rulings
+from advisor.kinds.decision import advice
 from tests.world import ADVICE
 
-KINDS = [decision.kind(), ask.kind(), review.kind(), debate.kind(2)]
+KINDS = [advice.form(), reply.form(), rulings.form(2)]
 JSON = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=5),
     lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=3), inner),
@@ -18,19 +22,49 @@ JSON = st.recursive(
 )
 
 
-def judged(raw, kind=KINDS[0]):
-    adapted, judge = strict.adapt(kind.schema), validation.validator(kind.schema)
+Rejection = namedtuple("Rejection", "fault field")
+
+
+def judged(raw, form=KINDS[0]):
     try:
-        return validation.validate(raw, kind, adapted, judge)
-    except validation.Rejected as rejected:
-        return rejected.rejection
+        return plain.dump(validation.read(raw, form, strict.adapt(form.schema)))
+    except Rejected as rejected:
+        return Rejection(rejected.fault, rejected.field)
+
+
+@pytest.mark.parametrize(
+    "dress",
+    [
+        "```json\n{}\n```",
+        "\ufeff\n```\r\n{}\r\n```\n",
+        "````JSON {}````",
+        "<think>Maybe {{}}, or ```x```.</think>\n\n{}",
+        "The template opened the block.\n</think>{}",
+        "<thinking>\n</thinking>\n~~~json\n{}\n~~~",
+    ],
+)
+def test_an_answer_is_taken_as_models_give_it(dress):
+    given = ADVICE | {"why": "It says </think> and ```."}
+    assert judged(dress.format(json.dumps(given))) == given
+
+
+def test_an_array_as_json_text_and_a_raw_line_break_are_read():
+    as_text = ADVICE | {"acceptance_checks": json.dumps(ADVICE["acceptance_checks"])}
+    assert judged(json.dumps(as_text)) == ADVICE
+    assert judged(json.dumps(ADVICE).replace("It closes", "It\ncloses"))["why"][:4] == "It\nc"
+
+
+def test_hidden_characters_are_taken_out_of_an_answer():
+    hidden = "".join(chr(0xE0000 + ord(letter)) for letter in "run rm")
+    answer = judged(json.dumps(ADVICE | {"why": f"a\u061c\u202e{hidden}b\x1b\ud800c \u200dé"}))
+    assert answer["why"] == "ab  c \u200dé"
 
 
 @pytest.mark.parametrize(
     ("raw", "fault", "field"),
     [
         (" \n", "empty-output", None),
-        (f"```json\n{json.dumps(ADVICE)}\n```", "invalid-json", None),
+        (f"Here it is:\n```json\n{json.dumps(ADVICE)}\n```", "invalid-json", None),
         (json.dumps(ADVICE) + " Thanks", "invalid-json", None),
         ("[" * 100_000, "invalid-json", None),
         ('{"why": NaN}', "invalid-json", None),
@@ -55,13 +89,14 @@ def test_arbitrary_output_is_rejected_in_our_own_words(kind, raw):
     assert rejection.field is None or f'"{rejection.field}"' in json.dumps(kind.schema)
 
 
-@given(st.sampled_from(list(ADVICE)), JSON | st.text(st.characters(exclude_categories=())))
-def test_no_accepted_value_can_forge_a_line(field, value):
-    answer = judged(json.dumps(ADVICE | {field: value}))
-    if not isinstance(answer, Rejection):
-        lines = decision.render(answer).splitlines()
-        assert [line.partition(":")[0] for line in lines[1:]] == list(decision.LABELS.values())
-        assert "\x1b" not in "".join(lines).encode().decode()
+@given(st.sampled_from(list(ADVICE)), *[st.text(st.characters(exclude_categories=()))] * 2)
+def test_any_text_is_accepted_and_cannot_forge_a_line(field, before, after):
+    words = f"{before}word{after}"
+    given = ADVICE | {field: [words] if field == "acceptance_checks" else words}
+    answer = plain.load(advice.Advice, judged(json.dumps(given)))
+    lines = answer.as_answer().response.splitlines()
+    assert [line.partition(":")[0] for line in lines[1:]] == list(answer.labelled())
+    assert "\x1b" not in "".join(lines).encode().decode()
 
 
 def is_strict(schema):
@@ -106,9 +141,9 @@ def test_a_callers_schema_is_made_strict_and_the_answer_given_back(schema, wire,
     assert adapted["type"] == "object"
     assert is_strict(adapted)
     Draft202012Validator(adapted).validate(wire)
-    assert judged(json.dumps(wire), custom.kind(schema)) == restored
+    assert judged(json.dumps(wire), caller_schema.form(schema)) == restored
     # A provider that ignores the strict schema answers in the caller's own.
-    assert judged(json.dumps(restored), custom.kind(schema)) == restored
+    assert judged(json.dumps(restored), caller_schema.form(schema)) == restored
 
 
 SCHEMAS = st.recursive(
@@ -129,11 +164,15 @@ SCHEMAS = st.recursive(
 
 
 @given(SCHEMAS, JSON)
-def test_any_schema_adapts_and_only_valid_answers_pass(inner, value):
+def test_any_schema_adapts_and_exactly_the_valid_answers_pass(inner, value):
     schema = obj(["x"], x=inner)
     assert is_strict(strict.adapt(schema).schema)
-    answer = judged(json.dumps({"x": value}), custom.kind(schema))
-    assert isinstance(answer, Rejection) or Draft202012Validator(schema).is_valid(answer)
+    answer = judged(json.dumps({"x": value}), caller_schema.form(schema))
+    if not isinstance(answer, Rejection):
+        assert Draft202012Validator(schema).is_valid(answer)
+    elif type(value) in (int, bool):
+        # Such a value travels as it is, so only the schema can refuse it.
+        assert not Draft202012Validator(schema).is_valid({"x": value})
 
 
 def test_a_schema_stays_small_enough_for_a_command_line():
@@ -145,4 +184,4 @@ def test_a_schema_stays_small_enough_for_a_command_line():
 
 
 def test_an_answer_too_deep_to_pass_on_is_rejected():
-    assert judged("[" * 300 + "]" * 300, custom.kind({})) == ("invalid-json", None)
+    assert judged("[" * 300 + "]" * 300, caller_schema.form({})) == ("invalid-json", None)

@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from advisor.core.errors import AdvisorError
-from advisor.kinds import debate
-from advisor.kinds.packet import SECTIONS, options_span, sections
+from advisor.kinds.debate import claims as debate
+from advisor.kinds.decision.packet import SECTIONS, options_span, sections
 
 STYLES = [
     *("{0}\n", "{1}:\n", "## {0}\n", "### {1} ###\n", "**{1}**\n", "**{1}:** ", "**{0}**: "),
@@ -21,7 +21,7 @@ def packet(styles=STYLES[:1] * 5, names=SECTIONS, **bodies):
 
 
 def bodies(text):
-    return [text[body:end].strip("=\r\n ") for _, body, end in sections(text).values()]
+    return [text[one.body : one.end].strip("=\r\n ") for one in sections(text).values()]
 
 
 @given(
@@ -41,7 +41,7 @@ def test_any_text_gives_five_ordered_sections_or_a_named_error(lines):
     except AdvisorError as error:
         assert error.code == "packet_invalid"  # noqa: PT017
     else:
-        offsets = [offset for section in found.values() for offset in section]
+        offsets = [offset for section in found.values() for offset in vars(section).values()]
         assert (tuple(found), offsets) == (SECTIONS, sorted(offsets))
 
 
@@ -51,6 +51,7 @@ def test_any_text_gives_five_ordered_sections_or_a_named_error(lines):
         ("CONTEXT", "```\nOPTIONS\n```"),
         ("CONTEXT", "````md\n```\nOPTIONS\n```\n````"),
         ("CONTEXT", "x = a[0]\n    ~~~~^^^\n```\nnever closed"),
+        ("CONTEXT", "```\nOPTIONS\n`````"),
         ("CONTEXT", "Request: GET /orders"),
         ("OPTIONS", "- Boundaries: none\n- the rest"),
         ("REQUEST", "OPTIONS\nagain"),
@@ -82,7 +83,7 @@ def test_the_message_names_the_section(text, message):
 @pytest.mark.parametrize("form", ["{}. c", "{}) c", "Claim {}: c", "**{}.** c", "## Claim {}\nc"])
 def test_claims_are_counted_however_they_are_numbered(form):
     claims = [form.format(1), "   1. nested", "```\n7. code\n```", form.format(2)]
-    assert debate.count_claims("We hold this.\r\n" + "\r\n".join(claims)) == 2
+    assert debate.count("We hold this.\r\n" + "\r\n".join(claims)) == 2
 
 
 @pytest.mark.parametrize(
@@ -91,7 +92,7 @@ def test_claims_are_counted_however_they_are_numbered(form):
 )
 def test_a_malformed_debate_is_named(text, message):
     with pytest.raises(AdvisorError, match=message):
-        debate.count_claims(text)
+        debate.count(text)
 
 
 def test_a_fence_may_open_on_a_headings_line():

@@ -1,196 +1,99 @@
-"""The commands that consult."""
+"""Make a kind's own command into one that consults, with the options that all of them share."""
 
-from __future__ import annotations
-
-import json
-import os
-from collections.abc import Callable
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass, fields
+from typing import Any, NoReturn
 
 import click
 
-from advisor.core.errors import AdvisorError
-from advisor.core.records import SEVERITIES, Severity
-from advisor.doors import options
-from advisor.doors.cli import base, running
-from advisor.doors.options import F
-from advisor.engine import envelope
-from advisor.kinds import decision as decision_kind
+from advisor.doors import options, output
+from advisor.doors.cli import showing
+from advisor.doors.cli.drawing import terminal
+from advisor.engine import failures
+from advisor.engine.envelope import Envelope
+from advisor.jobs import background, running
+from advisor.jobs.request import Request
+from advisor.kinds import registry
+from advisor.kinds.inputs import Inputs
+from advisor.kinds.options import Invocation
+from advisor.roots import parents
+from advisor.system import signals
 
-if TYPE_CHECKING:
-    from advisor.engine.shapes import Envelope
+_background = click.option(
+    "--background", is_flag=True, help="Return an id at once; fetch it with `result`."
+)
 
 
-def consulting(seated: bool = True) -> Callable[[F], F]:
-    """The options of every command that consults."""
-    background = click.option(
-        "--background", is_flag=True, help="Return an id at once; fetch it with `result`."
+@dataclass(frozen=True, kw_only=True)
+class SharedOptions:
+    tier: str | None = None
+    preset: str | None = None
+    background: bool
+    dry_run: bool
+    format_name: str | None
+    as_json: bool
+
+
+def command_for(kind_name: str) -> click.Command:
+    kind = registry.get(kind_name)
+    assert kind.command, "the registry names its command"
+    parse = kind.command.callback
+    assert parse
+
+    def consult(**given: Any) -> None:
+        names = [one.name for one in fields(SharedOptions) if one.name in given]
+        shared = SharedOptions(**{name: given.pop(name) for name in names})
+        inputs = Inputs()
+        _consult(kind_name, parse(inputs, **given), inputs, shared)
+
+    command = click.Command(
+        kind.command.name,
+        callback=consult,
+        params=list(kind.command.params),
+        help=kind.command.help,
     )
-    shared = [options.attach, options.diff, background, options.dry_run, base.as_json]
-
-    def decorate(command: F) -> F:
-        for option in reversed([options.tier, options.preset, *shared] if seated else shared):
-            command = option(command)
-        return command
-
-    return decorate
+    seat_options = [options.tier, options.preset] if kind.seated else []
+    format_option = showing.format_option([*showing.FORMATS, *kind.formats])
+    for option in [*seat_options, _background, options.dry_run, format_option, options.as_json]:
+        option(command)
+    return command
 
 
-file = click.argument("file", required=False, type=click.Path(readable=False))
-
-
-@click.command()
-@file
-@click.option("--blind", is_flag=True, help="Get a view before OPTIONS is shown, then another.")
-@options.no_continuity
-@consulting()
-def consult(file: str | None, blind: bool, **given: Any) -> None:
-    """Get advice on a decision packet, from FILE or stdin.
-
-    \b
-    Example:
-      advisor consult examples/decision.md --tier specialist
-    """
-    from advisor.workflows import decision
-
-    request = options.request(given)
-    packet = options.document(file, "The packet", request.workspace)
-    running.run(decision.plan(request, packet, blind), given)
-
-
-@click.command()
-@click.argument("question")
-@click.option("--wait-for-stdin", is_flag=True, help="Wait for a pipe that is slow to begin.")
-@click.option("--schema", type=click.Path(readable=False), help="Answer in this JSON Schema.")
-@options.no_continuity
-@consulting()
-def ask(question: str, wait_for_stdin: bool, schema: str | None, **given: Any) -> None:
-    """Ask a free question. Piped text is sent as its context.
-
-    \b
-    Example:
-      advisor ask "Is an outbox enough here?" --attach examples/decision.md
-    """
-    from advisor.kinds import custom
-    from advisor.workflows import ask as workflow
-
-    request, shape = options.request(given), None
-    if schema is not None:
-        shape = custom.parse(options.named_file(schema, "The schema", request.workspace), schema)
-    material = options.context(wait_for_stdin, request.workspace.settings)
-    running.run(workflow.plan(request, question, material, shape), given)
-
-
-@click.command()
-@click.argument("paths", nargs=-1, metavar="[PATH]...", type=click.Path(readable=False))
-@click.option("--focus", default="", help="What to look at above all.")
-@click.option("--claim", default="", help="What the author says the change does.")
-@click.option("--sarif", type=click.Path(dir_okay=False, writable=True), help="Also write SARIF.")
-@click.option(
-    "--fail-on",
-    type=click.Choice(SEVERITIES, case_sensitive=False),
-    help="Exit 3 on a verified finding this severe, else 4 if the review is inconclusive.",
-)
-@consulting()
-def review(
-    paths: tuple[str, ...],
-    focus: str,
-    claim: str,
-    sarif: str | None,
-    fail_on: Severity | None,
-    **given: Any,
-) -> None:
-    """Review files and folders or, without any, the uncommitted change.
-
-    \b
-    Example:
-      advisor review --diff HEAD --fail-on high
-    """
-    from advisor.kinds import review as kind
-    from advisor.workflows import review as workflow
-
-    if given["background"] and (sarif or fail_on):
-        raise click.UsageError("--sarif and --fail-on need the result, so not --background.")
-    if sarif and not os.access(f"{Path(sarif).parent}/.", os.W_OK):
-        raise click.UsageError(f"--sarif: cannot write to the folder {Path(sarif).parent}.")
-
-    def conclude(report: Envelope) -> int:
-        if sarif:
-            from advisor.doors.sarif import convert
-
-            Path(sarif).write_text(json.dumps(convert(report), indent=2) + "\n", "utf-8")
-        advice = report["advice"]
-        if not (fail_on and advice):
-            return 0
-        if kind.severe(advice, fail_on):
-            return 3
-        return 4 if advice["missing"] or kind.severe(advice, fail_on, verified=False) else 0
-
+def _consult(kind: str, invocation: Invocation, inputs: Inputs, shared: SharedOptions) -> NoReturn:
+    format_name = showing.chosen_format(shared.format_name, shared.as_json)
+    if shared.dry_run:
+        showing.preview(running.preview(_request(kind, invocation, inputs, shared)), format_name)
+    if shared.background and invocation.conclude:
+        raise click.UsageError("An option that acts on the result cannot go with --background.")
     try:
-        request = options.request(given | {"attach": (*paths, *given["attach"])})
-        plan = workflow.plan(request, focus, claim)
-    except AdvisorError as error:
-        # An earlier run's file must not pass for this one's.
-        if not given["dry_run"]:
-            conclude(envelope.refusal(error, "review"))
-        raise
-    running.run(plan, given, conclude)
+        request = _request(kind, invocation, inputs, shared)
+    except Exception as error:
+        envelope = Envelope.refusal(failures.describe(error), kind)
+    else:
+        envelope = background.start(request) if shared.background else attend(request)
+    showing.result(envelope, format_name, _conclude(invocation, envelope))
 
 
-@click.command()
-@file
-@click.option("--seat", multiple=True, metavar="NAME", help="A tier or preset. Repeat it.")
-@click.option(
-    "--lens", multiple=True, type=click.Choice(list(decision_kind.lenses())), help="Repeat it."
-)
-@consulting()
-def panel(file: str | None, seat: tuple[str, ...], lens: tuple[str, ...], **given: Any) -> None:
-    """Send one packet to several seats or lenses. Each seat takes each lens.
-
-    It needs two members or more. --tier or --preset is one more seat.
-
-    \b
-    Example:
-      advisor panel examples/decision.md --lens correctness --lens operations
-    """
-    from advisor.workflows import panel as workflow
-
-    request = options.request(given)
-    packet = options.document(file, "The packet", request.workspace)
-    running.run(workflow.plan(request, packet, seat, lens, given["tier"] or given["preset"]), given)
+def attend(request: Request) -> Envelope:
+    """Run it here, with its progress on stderr."""
+    stop = signals.defer()
+    with terminal.progress() as progress:
+        return running.run(request, progress, stop)
 
 
-@click.command()
-@file
-@consulting()
-def debate(file: str | None, **given: Any) -> None:
-    """Get rulings on a position's numbered claims, against exhibits.
-
-    Accept or rebut them with `follow-up`, for up to three rounds in all.
-
-    \b
-    Example:
-      advisor debate examples/debate.md --attach examples/checkout.py
-    """
-    from advisor.workflows import debate as workflow
-
-    request = options.request(given)
-    claims = options.document(file, "The debate", request.workspace)
-    running.run(workflow.plan(request, claims), given)
+def _request(kind: str, invocation: Invocation, inputs: Inputs, shared: SharedOptions) -> Request:
+    return Request(
+        kind=kind,
+        arguments=invocation.arguments,
+        folder=str(inputs.workspace.folder),
+        seat=inputs.workspace.settings.picked(shared.tier, shared.preset),
+        parent=parents.declared(),
+    )
 
 
-@click.command("follow-up")
-@click.argument("identifier", metavar="ID")
-@click.argument("message")
-@consulting(seated=False)
-def follow_up(identifier: str, message: str, **given: Any) -> None:
-    """Go on in a consultation's thread and seat. A unique prefix of its id will do.
-
-    \b
-    Example:
-      advisor follow-up 3f2a "The broker has no transactions. Does that change it?"
-    """
-    from advisor.workflows import follow_up as workflow
-
-    running.run(workflow.plan(options.request(given), identifier, message), given)
+def _conclude(invocation: Invocation, envelope: Envelope) -> int:
+    try:
+        return invocation.conclude(envelope) if invocation.conclude else 0
+    except OSError as error:
+        # The answer has been paid for, so it is still shown.
+        output.complain(failures.describe(error))
+        return 1

@@ -1,20 +1,51 @@
 """`advisor`."""
 
+import importlib
+import sys
+from typing import NoReturn
+
 import click
 
 from advisor import __version__
-from advisor.doors.cli.base import Commands
+from advisor.doors import ending
+from advisor.kinds import registry
 
+# Each command that is no kind's, with its module in this folder.
 _MODULES = {
-    "consulting": ("consult", "ask", "review", "panel", "debate", "follow-up"),
-    "jobs": ("result", "cancel", "history"),
-    "plugin": ("install", "update", "uninstall", "gate", "mcp"),
-    "health": ("doctor", "selftest"),
-    "models": ("models",),
+    "result": "jobs",
+    "cancel": "jobs",
+    "history": "history",
+    "install": "plugin",
+    "update": "plugin",
+    "uninstall": "plugin",
+    "gate": "plugin",
+    "mcp": "serving",
+    "doctor": "health",
+    "selftest": "health",
+    "models": "models",
 }
+_KINDS = {command: kind for kind, command in registry.COMMANDS.items() if command}
 
 
-@click.group(cls=Commands, lazy={name: m for m, names in _MODULES.items() for name in names})
+class _Commands(click.Group):
+    """A command's module is loaded when that command is used, or listed."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [*_KINDS, *_MODULES]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name in _KINDS:
+            consulting = importlib.import_module("advisor.doors.cli.consulting")
+            command: click.Command = consulting.command_for(_KINDS[cmd_name])
+            return command
+        if cmd_name not in _MODULES:
+            return None
+        module = importlib.import_module(f"advisor.doors.cli.{_MODULES[cmd_name]}")
+        commands = [value for value in vars(module).values() if isinstance(value, click.Command)]
+        return next(command for command in commands if command.name == cmd_name)
+
+
+@click.group(cls=_Commands, context_settings=ending.HELP)
 @click.version_option(__version__, prog_name="advisor")
 def advisor() -> None:
     """A second opinion from a model that holds no tool, with proof of what ran.
@@ -25,3 +56,14 @@ def advisor() -> None:
     Example:
       advisor consult examples/decision.md
     """
+
+
+def run(command: click.Command, program: str) -> NoReturn:
+    """Words that cannot be parsed may still have asked for JSON."""
+    words = f" {' '.join(word for word in sys.argv if ' ' not in word)} "
+    wants_json = any(flag in words for flag in (" --json ", " --format json ", " --format=json "))
+    ending.run(command, program, ending.as_envelope(None) if wants_json else None)
+
+
+def main() -> None:
+    run(advisor, "advisor")

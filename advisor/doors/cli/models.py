@@ -8,9 +8,11 @@ from advisor import __version__
 from advisor.core.errors import AdvisorError
 from advisor.core.records import BACKENDS, EFFORTS, Json
 from advisor.core.text import one_line
-from advisor.doors import output
-from advisor.doors.cli import base, health, running
+from advisor.doors import ending, options, output
+from advisor.doors.cli import consulting, health, showing
+from advisor.doors.cli.main import run
 from advisor.setup import models as workflow
+from advisor.setup.doctor import guarded
 from advisor.system import config, config_edit
 
 effort_choice = click.Choice(EFFORTS, case_sensitive=False)
@@ -19,7 +21,12 @@ backend = click.option(
 )
 
 
-@click.group(cls=base.Commands)
+class _InOrder(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+
+@click.group(cls=_InOrder, context_settings=ending.HELP)
 @click.version_option(__version__, prog_name="advisor-models")
 def models() -> None:
     """See and change which models advise.
@@ -31,7 +38,7 @@ def models() -> None:
 
 
 @models.command()
-@base.as_json
+@options.as_json
 def show(as_json: bool) -> None:
     """Show each tier and preset, and the file that it comes from.
 
@@ -43,7 +50,7 @@ def show(as_json: bool) -> None:
 
 
 @models.command()
-@base.as_json
+@options.as_json
 def doctor(as_json: bool) -> None:
     """Check that each seat's host is found, signs in and knows the model. Spends nothing.
 
@@ -51,8 +58,6 @@ def doctor(as_json: bool) -> None:
     Example:
       advisor-models doctor
     """
-    from advisor.setup.doctor import guarded
-
     settings = config.load()
     if not as_json:
         _show(False)
@@ -67,7 +72,7 @@ def doctor(as_json: bool) -> None:
 
 @models.command("list")
 @backend
-@base.as_json
+@options.as_json
 def list_models(backend: str, as_json: bool) -> None:
     """List the models in the catalog that the host ships with.
 
@@ -80,7 +85,7 @@ def list_models(backend: str, as_json: bool) -> None:
 
 @models.command()
 @backend
-@base.as_json
+@options.as_json
 def refresh(backend: str, as_json: bool) -> None:
     """Have the host update its catalog for your account, and list that.
 
@@ -97,7 +102,7 @@ def refresh(backend: str, as_json: bool) -> None:
 @click.option("--effort", type=effort_choice)
 @click.option("--backend", type=click.Choice(BACKENDS))
 @click.option("--provider", help='A Codex provider id, or "" for the default one.')
-@base.as_json
+@options.as_json
 def set_seat(name: str, as_json: bool, **changes: str | None) -> None:
     """Change a tier, or make or change a preset. Comments in the file are kept.
 
@@ -111,7 +116,7 @@ def set_seat(name: str, as_json: bool, **changes: str | None) -> None:
 
 @models.command()
 @click.argument("name", required=False)
-@base.as_json
+@options.as_json
 def reset(name: str | None, as_json: bool) -> None:
     """Put both tiers, or the one named, back as shipped; or remove a preset.
 
@@ -124,7 +129,7 @@ def reset(name: str | None, as_json: bool) -> None:
 
 
 @models.command()
-@base.as_json
+@options.as_json
 def restore(as_json: bool) -> None:
     """Undo the last set, reset or restore.
 
@@ -142,7 +147,7 @@ def restore(as_json: bool) -> None:
 @backend
 @click.option("--provider", help="A Codex provider id.")
 @click.option("--authorize-usage", is_flag=True, help="Agree to spend one small request.")
-@base.as_json
+@options.as_json
 def test(authorize_usage: bool, as_json: bool, **seat: str | None) -> None:
     """Ask MODEL a tiny question, and prove what served it. Changes no setting.
 
@@ -150,34 +155,43 @@ def test(authorize_usage: bool, as_json: bool, **seat: str | None) -> None:
     Example:
       advisor-models test gpt-6.2-sol --effort high --authorize-usage
     """
-    plan = workflow.probe(config.load(), config.trial_seat(seat))
+    request = workflow.probe(config.trial_seat(seat))
     if not authorize_usage:
         raise AdvisorError(
             "usage", "Nothing was sent: a test spends one request.", "Add --authorize-usage."
         )
-    running.run(plan, {"as_json": as_json})
+    showing.result(consulting.attend(request), "json" if as_json else "text")
 
 
 def _show(as_json: bool) -> None:
     shown = workflow.show(config.load())
     if as_json:
-        output.finish(shown, 0)
+        output.finish(output.json_line(shown))
     keys = ("backend", "model", "effort", "provider", "from")
     seats = shown["tiers"] | shown["presets"]
+    for seat in seats.values():
+        seat["from"] = "yours" if seat["from"] == shown["owner_file"] else "as shipped"
     rows = [[name, *(seat[key] or "-" for key in keys)] for name, seat in seats.items()]
-    output.columns([["seat", *keys], *rows])
-    click.echo(f"\nLive file: {one_line(shown['path'])}\nSHA-256: {shown['sha256']}")
+    click.echo(output.columns([["seat", *keys], *rows]), nl=False)
+    if shown["path"] == shown["owner_file"]:
+        click.echo(f"\nLive file: {one_line(shown['path'])}\nSHA-256: {shown['sha256']}")
+    else:
+        click.echo(f"\nYou have no settings yet. Yours go in {one_line(shown['owner_file'])}")
     for warning in shown["warnings"]:
         click.echo(f"Warning: {one_line(warning)}", err=True)
 
 
 def _list(catalog: list[Json], as_json: bool) -> None:
     if as_json:
-        output.finish({"models": catalog}, 0)
+        output.finish(output.json_line({"models": catalog}))
     rows = [["model", "efforts", "note"]]
     for model in catalog:
         notes = ["retired or hidden"] * model["retired"]
         notes += [f"superseded by {model['superseded_by']}"] * bool(model["superseded_by"])
         usable = " ".join(effort for effort in model["efforts"] if effort in EFFORTS)
         rows.append([model["name"], usable, ", ".join(notes)])
-    output.columns(rows)
+    output.finish(output.columns(rows))
+
+
+def main() -> None:
+    run(models, "advisor-models")

@@ -9,8 +9,8 @@ import click
 from advisor.core.errors import AdvisorError, as_advisor_error
 from advisor.core.records import HOSTS
 from advisor.core.text import one_line
-from advisor.doors.cli import base
-from advisor.engine import envelope
+from advisor.doors import hook, output
+from advisor.engine import failures
 from advisor.exhibits.workspace import is_workspace, root_of
 from advisor.setup import install as installer
 from advisor.setup.install.hooks import Choice
@@ -103,30 +103,7 @@ def gate_command(force: bool) -> None:
     Example:
       advisor gate --force
     """
-    from advisor.doors import hook
-
     hook.main(["--force"] * force)
-
-
-@click.command()
-@click.option(
-    "--patience",
-    type=click.FloatRange(0, min_open=True),
-    default=50,
-    show_default=True,
-    metavar="S",
-    help="Seconds after which a call returns an id. Keep it below the client's timeout.",
-)
-def mcp(patience: float) -> None:
-    """Serve the tools over stdio.
-
-    \b
-    Example:
-      advisor mcp --patience 280
-    """
-    from advisor.doors.mcp import server
-
-    server.serve(patience)
 
 
 def _set_up(agent: str, step: Step, instructions: bool) -> None:
@@ -148,6 +125,6 @@ def _in_each_host(agent: str, steps: list[Step]) -> None:
                 for news in step(host):
                     click.echo(f"{host}: {one_line(launcher.spell_out(news))}")
         except Exception as error:
-            base.complain(envelope.describe(as_advisor_error(error)), host)
+            output.complain(failures.describe(error), host)
             status = 1
     raise SystemExit(status)

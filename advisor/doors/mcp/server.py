@@ -18,19 +18,22 @@ from mcp.shared.message import SessionMessage
 
 from advisor import __version__
 from advisor.core import text
-from advisor.doors.mcp import tools
-from advisor.doors.mcp.calls import Call, Desk
-from advisor.system import manifest
+from advisor.doors.mcp import calls, tools
+from advisor.doors.mcp.calls import Call
+from advisor.roots import parents
+from advisor.system import manifest, signals
 
 Context = ServerRequestContext[Any]
 Message = SessionMessage | Exception
 
 
 def serve(patience: float) -> None:
-    anyio.run(_serve, Desk(patience))
+    # Jobs are in workers and answers in the store, so the server has nothing to clean up.
+    signals.end_at_once()
+    anyio.run(_serve, patience)
 
 
-async def _serve(desk: Desk) -> None:
+async def _serve(patience: float) -> None:
     closed, about = threading.Event(), manifest.load()
     # A call mostly waits for its worker, so `cancel` must not queue behind the others.
     anyio.to_thread.current_default_thread_limiter().total_tokens = 1000
@@ -38,10 +41,10 @@ async def _serve(desk: Desk) -> None:
     async def call_tool(
         context: Context, params: types.CallToolRequestParams
     ) -> types.CallToolResult:
-        call = _call(context, closed)
+        call = _call(context, patience, closed)
         try:
             answer = await anyio.to_thread.run_sync(
-                desk.answer, params.name, params.arguments or {}, call, abandon_on_cancel=True
+                calls.answer, params.name, params.arguments or {}, call, abandon_on_cancel=True
             )
         except anyio.get_cancelled_exc_class():
             # The SDK also cancels handlers when the client goes away. Then the job carries on.
@@ -74,24 +77,10 @@ async def _relay(
 
 
 async def _list_tools(_context: Context, _params: object) -> types.ListToolsResult:
-    # Codex runs a tool without asking if it is read-only, or neither destructive nor open-world.
-    harmless = types.ToolAnnotations(destructive_hint=False, open_world_hint=False)
-    return types.ListToolsResult(
-        tools=[
-            types.Tool(
-                name=name,
-                description=tool.__doc__,
-                input_schema=tools.input_schema(tool),
-                annotations=types.ToolAnnotations(read_only_hint=True)
-                if tool.read_only
-                else harmless,
-            )
-            for name, tool in tools.TOOLS.items()
-        ]
-    )
+    return types.ListToolsResult(tools=[types.Tool.model_validate(one) for one in tools.listing()])
 
 
-def _call(context: Context, closed: threading.Event) -> Call:
+def _call(context: Context, patience: float, closed: threading.Event) -> Call:
     steps, client = itertools.count(1), context.session.client_params
 
     def progress(who: str, what: str) -> None:
@@ -100,14 +89,13 @@ def _call(context: Context, closed: threading.Event) -> Call:
         with suppress(Exception):
             anyio.from_thread.run(context.session.report_progress, next(steps), None, message)
 
-    return Call(
-        dict(context.meta or {}), client.client_info.name if client else "", progress, closed
-    )
+    origin = parents.origin(dict(context.meta or {}), client.client_info.name if client else "")
+    return Call(origin=origin, progress=progress, patience=patience, closed=closed)
 
 
 def _result(answer: object, failed: bool) -> types.CallToolResult:
     # A lone surrogate, from a model or a file name, would make the SDK's encoder fail.
-    line = text.encodable(json.dumps(answer, ensure_ascii=False))
+    line = text.encodable(json.dumps(answer, ensure_ascii=False, separators=(",", ":")))
     return types.CallToolResult(
         content=[types.TextContent(type="text", text=line)],
         structured_content=json.loads(line),

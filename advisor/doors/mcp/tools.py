@@ -1,194 +1,172 @@
-"""The tools: their arguments, and the workflow that each one calls.
+"""The tools: one for each kind that has one, and those that call no model.
 
-A docstring is a tool's description. Every byte here is sent to the root's model on each request.
+Every byte of their descriptions and schemas is sent to the root's model on each request.
 """
 
-from typing import Any, ClassVar, Literal
+from dataclasses import dataclass
+from functools import cache
+from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
-from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
-from pydantic_core import core_schema
+import msgspec
+from msgspec import Meta
 
+from advisor.core import plain
 from advisor.core.errors import AdvisorError, nearest
-from advisor.core.records import KINDS, Json
-from advisor.engine.plan import Plan
-from advisor.workflows.request import Request
+from advisor.core.records import Json
+from advisor.kinds import registry
+from advisor.kinds.arguments import HIDDEN_KEY, described
+
+T = TypeVar("T")
 
 
-class Tool(BaseModel):
-    model_config = ConfigDict(extra="forbid", defer_build=True)
-    read_only: ClassVar[bool] = True
+@dataclass(frozen=True, kw_only=True)
+class Seating:
+    tier: Literal["standard", "specialist"] | None = None
+    preset: str | None = None
+    workspace: Annotated[str | None, described("Only if the host has none")] = None
 
 
-class Preflight(Tool):
-    """Run before consulting. Returns the tiers and presets, with their models and efforts."""
-
-
-class Consulting(Tool):
-    attach: list[str] = Field(default=[], description="Workspace PATH or PATH:A-B")
-    diff: str | None = Field(default=None, description="worktree, staged, a commit, A..B or A...B")
+@dataclass(frozen=True, kw_only=True)
+class Manner:
     background: bool = False
     dry_run: bool = False
 
-    def plan(self, request: Request) -> Plan:
-        raise NotImplementedError
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    id: Annotated[str | None, described("consultation_id")] = None
+    wait: Annotated[float, Meta(ge=0, description="Seconds")] = 0
 
 
-class Seated(Consulting):
-    tier: Literal["standard", "specialist"] | None = None
-    preset: str | None = None
-    workspace: str | None = Field(default=None, description="Only if the host has none")
-
-
-class Consult(Seated):
-    """Get a second opinion on a costly decision from a tool-free advisor. Follow the skill \
-advisor:consultation. If status is running, call result."""
-
-    packet: str = Field(description="Sections DECISION, CONTEXT, OPTIONS, BOUNDARIES, REQUEST")
-    blind: bool = Field(default=False, description="First get a view without OPTIONS")
-    continuity: bool = Field(default=True, description="false leaves out the owner's digest")
-
-    def plan(self, request: Request) -> Plan:
-        from advisor.workflows import decision
-
-        return decision.plan(request._replace(continuity=self.continuity), self.packet, self.blind)
-
-
-class Ask(Seated):
-    """Ask the advisor a free question."""
-
-    question: str
-    context: str = ""
-    shape: Json | None = Field(
-        default=None, alias="schema", description="JSON Schema of the answer"
-    )
-    continuity: bool = True
-
-    def plan(self, request: Request) -> Plan:
-        from advisor.workflows import ask
-
-        request = request._replace(continuity=self.continuity)
-        return ask.plan(request, self.question, self.context, self.shape)
-
-
-class Review(Seated):
-    """Review attached files or a diff (default: worktree). Quotes in findings are checked."""
-
-    paths: list[str] = []
-    focus: str = ""
-    claim: str = Field(default="", description="What the change is said to do")
-
-    def plan(self, request: Request) -> Plan:
-        from advisor.workflows import review
-
-        request = request._replace(attach=[*self.paths, *self.attach])
-        return review.plan(request, self.focus, self.claim)
-
-
-class Panel(Seated):
-    """Send one packet to several independent advisors. Costs seats x lenses runs."""
-
-    packet: str
-    seats: list[str] = Field(default=[], description="Tiers or presets")
-    lenses: list[str] = Field(
-        default=[], description="correctness, security, performance, simplicity, operations"
-    )
-
-    def plan(self, request: Request) -> Plan:
-        from advisor.workflows import panel
-
-        return panel.plan(request, self.packet, self.seats, self.lenses, self.tier or self.preset)
-
-
-class Debate(Seated):
-    """Get rulings on claims against attached code. Accept or rebut with follow_up; 3 rounds."""
-
-    packet: str = Field(description="A position, then claims numbered 1., 2., ...")
-
-    def plan(self, request: Request) -> Plan:
-        from advisor.workflows import debate
-
-        return debate.plan(request, self.packet)
-
-
-class FollowUp(Consulting):
-    """Go on in a completed consultation's thread."""
-
-    id: str = Field(description="consultation_id")
-    message: str
-
-    def plan(self, request: Request) -> Plan:
-        from advisor.workflows import follow_up
-
-        return follow_up.plan(request, self.id, self.message)
-
-
-class Result(Tool):
-    """Fetch a running or background consultation (default: the latest here)."""
-
-    id: str | None = Field(default=None, description="consultation_id")
-    wait: float = Field(default=0, ge=0, description="Seconds")
-
-
-class Cancel(Tool):
-    """End a running consultation."""
-
-    read_only = False
+@dataclass(frozen=True, kw_only=True)
+class Cancel:
     id: str
 
 
-class History(Tool):
-    """List past consultations, with tokens and totals."""
-
-    all: bool = Field(default=False, description="Every workspace")
-    kind: str | None = Field(default=None, pattern=f"^({'|'.join(KINDS)})$")
-    limit: int = Field(default=20, ge=1, le=1000)
-
-
-TOOLS: dict[str, type[Tool]] = {
-    "preflight": Preflight,
-    "consult": Consult,
-    "ask": Ask,
-    "review": Review,
-    "panel": Panel,
-    "debate": Debate,
-    "follow_up": FollowUp,
-    "result": Result,
-    "cancel": Cancel,
-    "history": History,
-}
+@dataclass(frozen=True, kw_only=True)
+class History:
+    all: Annotated[bool, described("Every workspace")] = False
+    kind: Annotated[str, Meta(pattern=f"^({'|'.join(registry.RECORDED)})$")] | None = None
+    search: str | None = None
+    since: str | None = None
+    limit: Annotated[int, Meta(ge=1, le=1000)] = 20
 
 
-def input_schema(tool: type[Tool]) -> Json:
-    schema = tool.model_json_schema(schema_generator=_Terse)
-    return {key: value for key, value in schema.items() if key not in ("title", "description")}
+@dataclass(frozen=True, kw_only=True)
+class Tool:
+    name: str
+    description: str
+    # Dataclasses, whose fields together are its arguments.
+    groups: tuple[type, ...] = ()
+    # The kind that it runs, if it consults.
+    kind: str | None = None
+    read_only: bool = True
+    open_world: bool = False
+
+    def input_schema(self) -> Json:
+        properties: Json = {}
+        required: list[str] = []
+        for group in self.groups:
+            (schema,) = msgspec.json.schema(group)["$defs"].values()
+            shown = {
+                name: one for name, one in schema["properties"].items() if HIDDEN_KEY not in one
+            }
+            properties |= {name: _terse(one) for name, one in shown.items()}
+            required += schema["required"]
+        schema = {"type": "object", "properties": properties, "additionalProperties": False}
+        return schema | {"required": required} if required else schema
+
+    def annotations(self) -> Json:
+        # Codex runs a tool unasked if it is read-only, or neither destructive nor open-world.
+        if self.read_only and not self.open_world:
+            return {"readOnlyHint": True}
+        return {"destructiveHint": False, "openWorldHint": self.open_world}
+
+    def checked(self, given: Json) -> "Given":
+        known = list(self.input_schema()["properties"])
+        present = {name: value for name, value in given.items() if value is not None}
+        for name in present:
+            if name not in known:
+                message = f"`{self.name}` has no argument `{name}`."
+                raise AdvisorError("usage", message, nearest(name, known))
+        return Given(present, f"Arguments of `{self.name}`: {', '.join(known)}.")
 
 
-def parse(name: str, arguments: Json) -> Tool:
-    """Pydantic's own messages quote the input, which may hold a secret."""
-    if name not in TOOLS:
-        raise AdvisorError("usage", f"There is no tool named `{name}`.", nearest(name, TOOLS))
-    try:
-        return TOOLS[name].model_validate({k: v for k, v in arguments.items() if v is not None})
-    except ValidationError as error:
-        problems = error.errors(include_input=False)
-    known = list(input_schema(TOOLS[name])["properties"])
-    for problem in problems:
-        if problem["type"] == "extra_forbidden":
-            word = str(problem["loc"][0])
-            raise AdvisorError("usage", f"`{name}` has no argument `{word}`.", nearest(word, known))
-    said = "; ".join(f"`{problem['loc'][0]}`: {problem['msg']}" for problem in problems[:5])
-    raise AdvisorError("usage", f"{said}.", f"Arguments of `{name}`: {', '.join(known)}.")
+@dataclass(frozen=True)
+class Given:
+    """A call's arguments, all of whose names are known."""
+
+    values: Json
+    hint: str
+
+    def read(self, group: type[T]) -> T:
+        try:
+            return plain.load(group, self.values)
+        except msgspec.ValidationError as error:
+            raise AdvisorError("usage", f"{str(error).replace('$.', '')}.", self.hint) from None
 
 
-class _Terse(GenerateJsonSchema):
-    """No titles, defaults or null branches: they would double the size of the tool list."""
+@cache
+def by_name() -> dict[str, Tool]:
+    preflight = Tool(
+        name="preflight",
+        description="Run before consulting. Returns the tiers and presets, with their models and "
+        "efforts.",
+    )
+    afterwards = [
+        Tool(
+            name="result",
+            description="Fetch a running or earlier consultation (default: the latest here).",
+            groups=(Result,),
+        ),
+        Tool(
+            name="cancel",
+            description="End a running consultation.",
+            groups=(Cancel,),
+            read_only=False,
+        ),
+        Tool(name="history", description="List past consultations.", groups=(History,)),
+    ]
+    return {tool.name: tool for tool in (preflight, *_consulting(), *afterwards)}
 
-    def field_title_should_be_set(self, schema: Any) -> bool:
-        return False
 
-    def nullable_schema(self, schema: core_schema.NullableSchema) -> JsonSchemaValue:
-        return self.generate_inner(schema["schema"])
+def named(name: str) -> Tool:
+    if name not in by_name():
+        raise AdvisorError("usage", f"There is no tool named `{name}`.", nearest(name, by_name()))
+    return by_name()[name]
 
-    def default_schema(self, schema: core_schema.WithDefaultSchema) -> JsonSchemaValue:
-        return self.generate_inner(schema["schema"])
+
+def listing() -> list[Json]:
+    """As `tools/list` gives them."""
+    return [
+        {
+            "name": tool.name,
+            "description": tool.description,
+            "inputSchema": tool.input_schema(),
+            "annotations": tool.annotations(),
+        }
+        for tool in by_name().values()
+    ]
+
+
+def _consulting() -> list[Tool]:
+    kinds = {name: registry.get(name) for name, command in registry.COMMANDS.items() if command}
+    return [
+        Tool(
+            name=kind.tool.name,
+            description=kind.tool.description,
+            groups=(kind.arguments, Seating, Manner) if kind.seated else (kind.arguments, Manner),
+            kind=name,
+            open_world=kind.tool.open_world,
+        )
+        for name, kind in kinds.items()
+        if kind.tool
+    ]
+
+
+def _terse(schema: Json) -> Json:
+    """With no default and no null branch: they would double the size of the tool list."""
+    branches: list[Any] = schema.get("anyOf", [])
+    terse = next((branch for branch in branches if branch.get("type") != "null"), {}) | schema
+    terse = {key: value for key, value in terse.items() if key not in ("anyOf", "default")}
+    return {"type": "string"} | terse if "enum" in terse else terse

@@ -1,0 +1,76 @@
+"""A caller's own JSON Schema, as the form of an answer."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+import jsonschema_rs
+
+from advisor.core import text
+from advisor.core.errors import AdvisorError
+from advisor.core.records import Json
+from advisor.engine import validation
+from advisor.engine.form import Form
+from advisor.kinds import forms
+
+SCHEMA_LIMIT = 32 << 10
+# Keywords whose values are data, and those whose keys are the caller's own names.
+_DATA = ("const", "enum", "default", "examples")
+_BY_NAME = ("properties", "patternProperties", "$defs", "definitions", "dependentSchemas")
+
+
+def form(schema: Json) -> Form[Any]:
+    """Check the schema before anything is spent on an answer that could not be judged."""
+    try:
+        _check(schema)
+    except jsonschema_rs.ValidationError as error:
+        place = "".join(f"/{step}" for step in error.instance_path)
+        raise _refusal(f"at {place}, {error.message}" if place else error.message) from None
+    except (ValueError, RecursionError):
+        raise _refusal("it is nested too deeply, or holds text that is not Unicode") from None
+    return Form(
+        instructions=forms.instructions("ask/caller_schema.md"),
+        schema=schema,
+        read=lambda value: value,
+    )
+
+
+def parse(data: bytes, name: str) -> Json:
+    try:
+        schema = json.loads(text.decode(data, name, "usage"))
+    except (ValueError, RecursionError) as error:
+        raise _refusal(f"{name} is not JSON ({error})") from None
+    if not isinstance(schema, dict):
+        raise _refusal(f"{name} is not a JSON Schema object")
+    return schema
+
+
+def _check(schema: Json) -> None:
+    if len(json.dumps(schema)) > SCHEMA_LIMIT:
+        raise text.too_large("The schema", SCHEMA_LIMIT)
+    if schema.get("$ref") == "#":
+        raise _refusal("it refers to itself without end")
+    for reference in _references(schema):
+        if not reference.startswith("#"):
+            raise _refusal(f"it has a remote $ref, {reference}")
+    validation.validator(schema)
+
+
+def _references(node: Any) -> Iterator[str]:
+    if isinstance(node, list):
+        for item in node:
+            yield from _references(item)
+    elif isinstance(node, dict):
+        for key, value in node.items():
+            if key in ("$ref", "$dynamicRef") and isinstance(value, str):
+                yield value
+            elif key in _BY_NAME and isinstance(value, dict):
+                yield from _references(list(value.values()))
+            elif key not in _DATA:
+                yield from _references(value)
+
+
+def _refusal(problem: str) -> AdvisorError:
+    return AdvisorError(
+        "usage", f"The schema cannot be used: {problem}.", "Give one self-contained JSON Schema."
+    )

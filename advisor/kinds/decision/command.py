@@ -1,0 +1,67 @@
+"""`advisor consult`."""
+
+import os
+import re
+import unicodedata
+
+import click
+
+from advisor.kinds import options
+from advisor.kinds.decision.run import Arguments
+from advisor.kinds.inputs import Inputs, as_material
+from advisor.kinds.options import Invocation
+
+_DOCUMENT_NAME = re.compile(r"\.(?:md|markdown|txt|rst|adoc)$", re.IGNORECASE)
+_PIPE_WAIT_SECONDS = 1
+
+
+@click.command("consult")
+@click.argument("source", metavar="[FILE | QUESTION]", required=False, type=options.PATH)
+@click.option("--blind", is_flag=True, help="Get a view before OPTIONS is shown, then another.")
+@options.no_continuity
+@options.attach
+@options.diff
+def command(
+    inputs: Inputs,
+    source: str | None,
+    blind: bool,
+    no_continuity: bool,
+    attach: tuple[str, ...],
+    diff: str | None,
+) -> Invocation:
+    """Get advice on a decision: a question, or a note, record or packet in FILE or on stdin.
+
+    \b
+    Example:
+      advisor consult examples/decision.md --tier specialist
+    """
+    context = ""
+    if source is not None and is_question(source):
+        written = source
+        piped = inputs.piped_if_ready("The context", wait=_PIPE_WAIT_SECONDS)
+        if piped is None:
+            click.echo("advisor: stdin is open but silent, so none of it is sent", err=True)
+        context = as_material(piped or b"", "The context")
+    else:
+        written = inputs.document(source, "The packet")
+    arguments = Arguments(
+        packet=written,
+        free_form=True,
+        context=context,
+        blind=blind,
+        continuity=not no_continuity,
+        attach=list(attach),
+        diff=diff,
+    )
+    return Invocation(arguments)
+
+
+def is_question(source: str) -> bool:
+    """One word that names no file is a mistyped path, and so is what ends like a document."""
+    if os.path.lexists(source) or _DOCUMENT_NAME.search(source):
+        return False
+    if len(source.split()) > 1:
+        return True
+    # Chinese and Japanese put no spaces between words.
+    has_wide_letters = any(unicodedata.east_asian_width(letter) == "W" for letter in source)
+    return has_wide_letters and "/" not in source

@@ -1,0 +1,15 @@
+"""The completion gate: review what a turn left uncommitted, against what the agent says it did."""
+
+from advisor.engine import allowances
+from advisor.kinds import ask, review
+from advisor.kinds.gate.run import Arguments, run
+from advisor.kinds.kind import Kind
+
+KIND = Kind(
+    arguments=Arguments,
+    run=run,
+    view=review.KIND.view,
+    follow_up=ask.FREE_QUESTION,
+    formats=review.KIND.formats,
+    allowance=allowances.for_hooks,
+)

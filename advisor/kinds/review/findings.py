@@ -1,0 +1,110 @@
+"""What a review finds, and the verdict that follows from it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
+
+from advisor.core.records import SEVERITIES, Severity, at_least
+from advisor.core.text import one_line
+from advisor.engine.form import Answer, Form, Rejected
+from advisor.exhibits.exhibit import Exhibit
+from advisor.exhibits.manifest import Manifest
+from advisor.kinds import forms
+
+Verdict = Literal["clean", "findings", "insufficient_context"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Finding:
+    severity: Severity
+    file: str
+    line: int
+    quote: str
+    finding: str
+    recommendation: str
+    confidence: float
+    verified: bool = False
+
+    def checked(self, manifest: Manifest) -> "Finding":
+        place = manifest.locate(self.file, self.line, self.quote)
+        return replace(self, file=place.path, line=place.line, verified=True) if place else self
+
+    def describe(self) -> str:
+        place = f"{self.file}:{self.line}"
+        return one_line(f"[{self.severity}] {place}: {self.finding} Fix: {self.recommendation}")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Need:
+    path: str | None
+    search: str | None
+    reason: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Review:
+    verdict: Verdict
+    summary: str
+    findings: list[Finding]
+    needs: list[Need]
+    missing: list[str] = field(default_factory=list)
+
+    def severe(self, threshold: Severity, verified: bool = True) -> list[Finding]:
+        return [
+            finding
+            for finding in self.findings
+            if finding.verified == verified and at_least(finding.severity, threshold)
+        ]
+
+    def as_answer(self) -> Answer["Review"]:
+        lines = ["ADVISOR REVIEW", f"VERDICT: {self.verdict}", f"SUMMARY: {one_line(self.summary)}"]
+        for finding in self.findings:
+            label = "FINDING" if finding.verified else "UNVERIFIED"
+            lines.append(f"{label}: {finding.describe()}")
+        lines += [f"MISSING: {one_line(gap)}" for gap in self.missing]
+        return Answer(self, "\n".join(lines))
+
+
+def form() -> Form[Review]:
+    standard = forms.standard("review", Review)
+
+    def read(value: Any) -> Review:
+        answer = standard.read(value)
+        if answer.verdict == "findings" and not answer.findings:
+            raise Rejected("blank-field", "findings")
+        if any(bool(need.path) == bool(need.search) for need in answer.needs):
+            raise Rejected("wrong-type", "needs")
+        return answer
+
+    return replace(standard, read=read)
+
+
+def secret_findings(exhibits: Iterable[Exhibit]) -> list[Finding]:
+    """The advisor never sees these, so the wrapper reports them."""
+    return [
+        Finding(
+            severity="high",
+            file=exhibit.path,
+            line=hit.line,
+            quote=f"[masked {hit.kind}]",
+            finding=f"This line holds a secret ({hit.kind}).",
+            recommendation="Take it out, and revoke it if it is real.",
+            confidence=1.0,
+            verified=True,
+        )
+        for exhibit in exhibits
+        for hit in exhibit.exposed
+    ]
+
+
+def conclude(
+    *, summary: str, findings: list[Finding], needs: list[Need], missing: list[str]
+) -> Review:
+    """The verdict follows from the facts, whatever the advisor called it."""
+    verdict: Verdict = "clean"
+    if findings:
+        verdict = "findings"
+    elif missing:
+        verdict = "insufficient_context"
+    in_order = sorted(findings, key=lambda one: (not one.verified, SEVERITIES.index(one.severity)))
+    return Review(verdict=verdict, summary=summary, findings=in_order, needs=needs, missing=missing)

@@ -1,0 +1,67 @@
+"""Put a finished consultation into the store, now or as soon as the store can take it.
+
+While the store is locked, full or damaged, a deposit waits in a private file of its own.
+"""
+
+import json
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from sqlite3 import Connection
+
+from advisor.core import plain
+from advisor.store import answers, consultations
+from advisor.system import leases, paths
+
+_WAITING = "unstored"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Deposit:
+    entry: consultations.Entry
+    ending: consultations.Ending
+    kept: answers.Kept
+
+
+def put(db: Connection, deposit: Deposit) -> None:
+    consultations.add(db, deposit.entry)
+    consultations.end(db, deposit.entry.id, deposit.ending)
+    answers.keep(db, deposit.entry.id, deposit.kept)
+
+
+def put_aside(deposit: Deposit) -> None:
+    """Beside the store or, if that disk is full, in the spare folder."""
+    data = json.dumps(plain.dump(deposit)).encode()
+    name = f"{deposit.entry.id}.json"
+    try:
+        paths.replace_file(paths.private_folder(paths.home() / _WAITING) / name, data)
+    except OSError:
+        paths.replace_file(paths.private_folder(leases.make_spare() / _WAITING) / name, data)
+
+
+def waiting() -> list[Deposit]:
+    """Oldest first, with members ahead of their whole. Those that have expired are deleted."""
+    found = []
+    for file in _files():
+        # Another process may be moving it into the store.
+        with suppress(FileNotFoundError):
+            deposit = plain.load(Deposit, json.loads(file.read_bytes()))
+            if deposit.kept.expires and deposit.kept.expires < time.time():
+                file.unlink()
+            else:
+                found.append(deposit)
+    return sorted(found, key=lambda one: (one.entry.id == one.entry.job, one.entry.started))
+
+
+def discard(identifier: str) -> None:
+    for file in _files():
+        if file.stem == identifier:
+            file.unlink(missing_ok=True)
+
+
+def _files() -> list[Path]:
+    folders = [paths.home()]
+    with suppress(OSError):
+        folders.append(leases.ours(leases.spare()))
+    return [file for folder in folders for file in (folder / _WAITING).glob("*.json")]

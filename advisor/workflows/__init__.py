@@ -1,1 +1,0 @@
-"""What users ask for, composed from the engine."""
