@@ -9,7 +9,7 @@ from advisor import __version__
 from advisor.core.errors import AdvisorError, as_advisor_error
 from advisor.engine.envelope import Failure, new_id
 from advisor.exhibits import secrets
-from advisor.system import paths
+from advisor.system import launcher, paths
 
 _LONGEST_MESSAGE = 700
 _LOGS_KEPT = 20
@@ -17,7 +17,7 @@ _LOGS_KEPT = 20
 
 def describe(error: BaseException) -> Failure:
     named = as_advisor_error(error)
-    hint = named.hint
+    hint = launcher.spell_out(named.hint)
     unforeseen = named.code == "internal" and not isinstance(error, AdvisorError)
     if unforeseen:
         with suppress(OSError, AdvisorError):

@@ -97,7 +97,12 @@ def end(db: Connection, identifier: str, ending: Ending) -> None:
             reasoning = :reasoning, cost_usd = :cost_usd
         WHERE id = :id AND outcome IS NULL
         """,
-        {**plain.dump(ending), **plain.dump(ending.usage), "state": json.dumps(ending.state), "id": identifier},
+        {
+            **plain.dump(ending),
+            **plain.dump(ending.usage),
+            "state": json.dumps(ending.state),
+            "id": identifier,
+        },
     )
     # A whole costs only what its members do, and they are counted themselves.
     if ended.rowcount and not members(db, identifier):

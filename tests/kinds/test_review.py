@@ -180,7 +180,10 @@ def test_needs_come_from_the_revision_under_review(world, scope):
     world.say(
         review(needs=[{"path": "used.py:1-400"}, {"path": "d"}, {"search": "under"}]), review()
     )
-    assert world.advisor("review", "--diff", scope.replace("topic", "topic~0"))["advice"]["verdict"] == "clean"
+    assert (
+        world.advisor("review", "--diff", scope.replace("topic", "topic~0"))["advice"]["verdict"]
+        == "clean"
+    )
     served = world.heard[1].text.partition("What you asked for")[2]
     assert (served.count("1|under review"), served.count("1|under it")) == (2, 2)
     assert "PRIVATE" not in served

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from advisor.core.errors import AdvisorError, as_advisor_error
+from advisor.core.errors import AdvisorError
 from advisor.core.records import HOSTS
 from advisor.core.text import one_line
 from advisor.doors import hook, output
