@@ -84,10 +84,38 @@ HELD_OUT = (
     Package("PHP", "php-twig"),
     Package("configuration", "cloud-init"),
 )
+# The secret screen has been fitted to both of those, so it is measured on these.
+HELD_OUT_FOR_SCREEN = (
+    Package("Python", "python-click"),
+    Package("Python", "httpx"),
+    Package("Python", "pytest"),
+    Package("Python", "gunicorn"),
+    Package("JavaScript", "webpack@5.93.0", npm=True),
+    Package("JavaScript", "fastify@4.28.1", npm=True),
+    Package("JavaScript", "nodemailer@6.9.14", npm=True),
+    Package("TypeScript", "graphql@16.9.0", npm=True),
+    Package("Go", "hugo"),
+    Package("Go", "fzf"),
+    Package("Go", "rclone"),
+    Package("Rust", "rust-clap"),
+    Package("Rust", "rust-rand"),
+    Package("Java", "maven"),
+    Package("Java", "junit4"),
+    Package("C", "memcached"),
+    Package("C", "haproxy"),
+    Package("Ruby", "ruby-faraday"),
+    Package("Ruby", "rubocop"),
+    Package("PHP", "php-guzzlehttp-psr7"),
+    Package("PHP", "phpunit"),
+    Package("configuration", "supervisor"),
+    Package("configuration", "fail2ban"),
+    Package("configuration", "logrotate"),
+)
 
 
 def download() -> None:
-    missing = [package for package in (*TUNING, *HELD_OUT) if not package.folder.exists()]
+    packages = (*TUNING, *HELD_OUT, *HELD_OUT_FOR_SCREEN)
+    missing = [package for package in packages if not package.folder.exists()]
     if not missing:
         return
     FOLDER.mkdir(exist_ok=True)

@@ -23,18 +23,20 @@ HOSTILE = {
 
 
 def screen_noise():
-    """Every mask counts as needless here, though many hide what would be a secret elsewhere."""
-    for name, packages, budgets in (
-        ("tuning", corpus.TUNING, (None, None)),
-        ("held-out", corpus.HELD_OUT, (50, 1)),
+    """A mask counts as needless unless it hides a private key, whatever else it may hide."""
+    for name, packages, most_masks, most_findings in (
+        ("tuning", corpus.TUNING + corpus.HELD_OUT, None, None),
+        ("held-out", corpus.HELD_OUT_FOR_SCREEN, 50, 1),
     ):
         lines, hits = 0, []
         for package in packages:
             for path, text in package.texts():
                 lines += text.count("\n")
                 hits += secrets.mask(text, path)[1]
-        counts = {"masks": len(hits), "findings": sum(hit.certain for hit in hits)}
-        for (what, count), budget in zip(counts.items(), budgets, strict=True):
+        for what, count, budget in (
+            ("needless masks", sum(hit.kind != "private key" for hit in hits), most_masks),
+            ("false findings", sum(hit.certain for hit in hits), most_findings),
+        ):
             yield Row(
                 f"secret screen: {what} in {len(packages)} {name} packages",
                 f"{count:,}",

@@ -19,7 +19,10 @@ _COMPARED_OR_DEFAULT = rf"""
     (?: \ ?(?: [=!]==? | \|\| | \?\? | \?: | \ or\  )\ ? | \.(?: equals | unwrap_or )\( )
 """
 _SETTER = r"(?: .*\. )? (?: [Ss]et | [Ww]ith ) \w+"
-_TOLD = r"(?:\ for(?:\ \S{1,40}){1,3}?)? \ (?: is | was | to | -(?=\ [^\s.(]+(?:\s|$)) ) (?:\ now|\ set\ to)? :? \ "
+_TOLD = r"""
+    (?: \ for (?:\ \S{1,40}){1,3}? )?
+    \ (?: (?: is | was | to ) (?: \ now | \ set\ to )? :? | - (?= \ [^\s.(]+ (?:\s|$) ) ) \x20
+"""
 # ENV PASSWORD x    login me password x    --password x
 _BEFORE_COMMAND_NAME = r"""
     \b (?: ENV | [Ss]et[Ee]nv | setx? | set\ -\w+ | (?:login|user|username)\ \S+ ) [ \t]+ $
@@ -57,10 +60,11 @@ def _second_argument(text: str, mention: Mention, position: int) -> Literal | No
     is_lookup = mention.before[:-2].endswith(".get") and not mention.name.text.isupper()
     if compiled(_TAKES_VALUE).search(mention.before[-40:]) and not is_lookup:
         return literal
-    if mention.before[:-1].endswith("("):
+    if mention.before[:-1].endswith("(") and mention.name.strength is Strength.SURE:
         return _standing_out(literal)
     # It may be no more than the next name in a list.
-    return literal if literal and looks.is_random(literal.value) else None
+    is_random = literal and looks.is_random(literal.value)
+    return literal if is_random and mention.name.is_variable else None
 
 
 def _compared(text: str, mention: Mention, position: int) -> Literal | None:

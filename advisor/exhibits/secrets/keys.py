@@ -8,6 +8,7 @@ from advisor.exhibits.secrets.places import Place
 from advisor.exhibits.secrets.spans import Span, compiled
 
 _KIND = "private key"
+_SHORTEST = 64  # An Ed25519 key, encoded.
 _BEGIN = r"BEGIN\ [A-Z0-9\ ]{0,30} PRIVATE\ KEY (?:\ BLOCK)? \ ?-{4,5}"
 _END = r"-{4,5}\ ?END\ [A-Z0-9\ ]{1,50} -{4,5}"
 _ENCODED = r"[A-Za-z0-9+/]"
@@ -39,13 +40,10 @@ _BEFORE_END = rf"""(?m)
 
 
 def find(text: str, place: Place) -> Iterator[Span]:
-    # Tests and docs hold keys that were made for them.
-    is_real = not place.illustrative
-    if "PRIVATE KEY" in text:
-        for start, end, size in _pem_blocks(text):
-            yield Span(start, end, _KIND, certain=is_real and size >= 60)
-    for start, end in _encoded(text):
-        yield Span(start, end, _KIND, certain=is_real)
+    for start, end in [*_pem_blocks(text), *_encoded(text)]:
+        # Tests hold keys that were made for them, and manuals show a part of one.
+        is_abridged = end - start < _SHORTEST or "..." in text[start : end + 40]
+        yield Span(start, end, _KIND, certain=not place.illustrative and not is_abridged)
     for cue, pattern in (("kty", _WEB_KEY_PART), ("Private-Lines", _PUTTY)):
         if cue in text:
             yield from (Span(*key.span("value"), _KIND) for key in compiled(pattern).finditer(text))
@@ -62,8 +60,10 @@ def find_bodies(text: str) -> Iterator[Span]:
             yield Span(*body.span("line"), "part of an encoded block")
 
 
-def _pem_blocks(text: str) -> Iterator[tuple[int, int, int]]:
-    """Each block's start, end and encoded size. Code that only names the marker has no body."""
+def _pem_blocks(text: str) -> Iterator[tuple[int, int]]:
+    """Code that only names the marker has no key after it."""
+    if "PRIVATE KEY" not in text:
+        return
     position = 0
     while begin := compiled(_BEGIN).search(text, position):
         headers = compiled(_HEADERS).match(text, begin.end())
@@ -75,7 +75,7 @@ def _pem_blocks(text: str) -> Iterator[tuple[int, int, int]]:
         if size:
             position = _end_of_block(text, position)
             dashes = text[max(0, begin.start() - 5) : begin.start()]
-            yield begin.start() - len(dashes) + len(dashes.rstrip("-")), position, size
+            yield begin.start() - len(dashes) + len(dashes.rstrip("-")), position
 
 
 def _is_key_material(line: str, size_so_far: int) -> bool:

@@ -121,7 +121,8 @@ def unquoted(text: str, mention: Mention, position: int, syntax: Syntax) -> Lite
     if syntax is Syntax.SOURCE:
         # In a comment, or in a string of several lines.
         is_text = starts_line or mention.before.lstrip().startswith(("#", "//"))
-        return literal if is_text and ends_line and compiled(_CHOSEN).fullmatch(value) else None
+        is_password = compiled(_CHOSEN).fullmatch(value) or looks.is_random(value)
+        return literal if is_text and ends_line and is_password else None
     is_whole_line = starts_line and ends_line and compiled("[a-z-]+|[0-9]+").fullmatch(value)
     return literal if is_whole_line or literal.stands_out() else None
 

@@ -70,7 +70,7 @@ _SECRET_KEYS = word_set("""
 """)
 _PUBLIC_KEYS = word_set("""
     public pub publishable primary foreign cache sort partition row object host gpg pgp
-    idempotency translation site recipe resource websocket
+    idempotency authorized translation site recipe resource websocket
 """)
 _SECRET_TOKENS = word_set("api auth access refresh bearer secret private bot session admin oauth")
 _PUBLIC_TOKENS = word_set("page next continuation sync cancellation public resume client")

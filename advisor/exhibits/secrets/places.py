@@ -34,9 +34,10 @@ _SYNTAX = {name: syntax for syntax, names in _EXTENSIONS.items() for name in nam
 
 _ILLUSTRATIVE = r"""
     (?<![a-z])
-    (?: tests? | testing | testdata | testsuite | specs? | fixtures? | mocks? | conftest | e2e
-      | dummy\w* | unittests? | examples? | samples? | demos? | docs? | readme | changelog
-      | fuzz | benchmarks? )
+    (?: (?!latest|attest|contest|protest) [a-z]*tests?
+      | testing | testdata | testsuite | specs? | fixtures? | mocks? | conftest | e2e
+      | dummy\w* | examples? | samples? | demos? | docs?
+      | documentation | readme | changelog | fuzz | benchmarks? )
     (?![a-z])
 """
 _TRANSLATED = r"(?<![a-z]) (?: locales? | i18n | l10n | lang | translations? | po ) (?![a-z])"

@@ -30,7 +30,7 @@ def find(text: str, place: Place) -> Iterator[Span]:
         delimiter = max(_DELIMITERS, key=text[start:position].count)
         headings = _cells(text, start, position, delimiter)
         columns = _secret_columns(headings)
-        while columns and len(headings) > 1 and position < len(text):
+        while columns and position < len(text):
             end = _line_end(text, position + 1)
             row = _cells(text, position + 1, end, delimiter)
             if len(row) != len(headings) and place.extension not in _DATA_FILES:
@@ -82,7 +82,10 @@ def _cells(text: str, start: int, end: int, delimiter: str) -> list[re.Match[str
 
 
 def _secret_columns(cells: list[re.Match[str]]) -> dict[int, Name]:
-    """Nothing, unless each cell reads as a heading."""
+    """Nothing, unless there are several cells and each reads as a heading."""
+    is_filled = [bool(cell["cell"].strip()) for cell in cells]
+    if is_filled.count(True) < 2 or not all(is_filled[1:-1]):
+        return {}
     columns = {}
     for index, cell in enumerate(cells):
         heading = compiled(_HEADING).fullmatch(cell["cell"].strip()[:100])

@@ -22,32 +22,34 @@ _REFERENCE = r"""
 """
 _BLANK = r"(?i: x{6} | ^[\W_x0]*$ ) | \*{3} | \.\.\. | … | EXAMPLE"
 _PATH = r"""
-    (?: ~ | \.\.? | [A-Z]: )? (?: [/\\]+ [\w.@-]+ )+ /?
+    (?: ~ | \.\.? | [A-Z]: )? (?: [/\\]+ [\w.@-]+ )+ /? (?: \#[\w-]+ )?
   | [\w./\\-]+ \. (?: pem | key | crt | json | txt | ya?ml | p12 | jks | html | js | py | pub )
 """
 _NOT_VALUES = word_set("""
     true false yes no on off none null nil undefined empty unset required optional string str
     text bool boolean int integer number bytes any object auto default enabled disabled always
-    never read write inherit include omit prompt ask hidden same origin bearer basic
+    never read write inherit include omit prompt ask hidden simple same origin bearer basic
 """)
 _PLACEHOLDERS = word_set("""
     your yours here placeholder example sample dummy fake redacted masked removed changeme changeit
     change replace replaceme insert todo tbd fixme enter
 """)
-# Versions, times, email addresses, and the terms that come up in talk of secrets.
+# Versions, times, email addresses, checksums, public keys, and the jargon of secrets.
 _TECHNICAL = r"""(?i)
     [\^~v]? \d+ (?:\.\d+){2} | \d{4}-\d\d-\d\d (?: T.* )? | [\w.+-]+ @ [a-z.-]+ \.(?:com|org|net)
+  | sha\d+[-:].* | (?:sk-)? (?:ssh|ecdsa)-.* | \#[a-z-]+
   | (?: base\d\d | (?:sha|md|aes|rsa|[hre]s|utf|x|ed)-?\d+ | argon2\w* | pbkdf2 | oauth2 )
     (?: [-_][a-z]+ )*
 """
 # What manuals write for a password. Masking one hides nothing, and the advisor should object.
-_STOCK_PASSWORDS = word_set("secret password passwd pass pwd pw test foo bar baz tiger")
+_STOCK_PASSWORDS = word_set("secret password passwd pass pwd pw test foo bar baz tiger guest")
 _MADE_UP = r"""(?i)
     test | se[ck]ret | s3cr3t | p[a@4]ss(?:w[o0]r?d)? | pwd | token | key | user | admin | name
   | foo | bar | baz | mock | asdf | qwerty | hunter | hello | abc[d-f]* | 123[4-9]*
   | wrong | (?:in)?valid | some | value | my | new | old | super | %[0-9A-F]{2} | [\W_]
 """
-_COUNTING = "(?i) abcdefg | 1234567"
+# Counting, and the hash of a made-up password.
+_SHOWN_IN_TESTS = r"(?i) abcdefg | 1234567 | (?:^|:) \$\w{1,8}\$ | ^pbkdf2"
 # These make `my-super-secret` a password, though `db-secret` is the name of one.
 _BOASTS = word_set("my super very top strong secure long")
 _SENTENCE_WORDS = word_set("""
@@ -61,7 +63,7 @@ def is_secret(value: str, name: Name, place: Place) -> bool:
     if is_stand_in(value):
         return False
     if is_random(value):
-        return not (place.illustrative and compiled(_COUNTING).search(value))
+        return not (place.illustrative and compiled(_SHOWN_IN_TESTS).search(value))
     strength = _strength(name, place)
     if strength is Strength.POSSIBLE or len(value) < 4 or place.translated:
         return False
@@ -69,11 +71,14 @@ def is_secret(value: str, name: Name, place: Place) -> bool:
         return False
     if value in _STOCK_PASSWORDS:
         return False
+    is_numbered_name = compiled(r"[a-z_-]+ [-_] [0-9]{1,2}").fullmatch(value)
     if place.illustrative:
-        return _is_deliberate(value)
+        return _is_deliberate(value) and not is_numbered_name
     if " " in value:
         return _is_passphrase(value, fewest_words=3 if strength is Strength.SURE else 12)
-    return strength is Strength.SURE or (len(value) >= 7 and is_mixed(value))
+    if strength is Strength.SURE:
+        return True
+    return len(value) >= 7 and is_mixed(value) and not is_numbered_name
 
 
 def is_stand_in(value: str) -> bool:
@@ -126,7 +131,7 @@ def _only_names(value: str, name: Name, place: Place) -> bool:
 
 def _is_deliberate(value: str) -> bool:
     """In tests and docs a real password stands out from the made-up ones by its effort."""
-    if len(value) < 8 or " " in value or not is_mixed(value):
+    if " " in value or not is_mixed(value) or compiled(_SHOWN_IN_TESTS).search(value):
         return False
     return len(compiled(_MADE_UP).sub("", value)) >= 7
 

@@ -134,7 +134,7 @@ def matches(text: str) -> Iterator[tuple[Shape, re.Match[str]]]:
 
 def _is_words(value: str) -> bool:
     """As in `sk-learn-is-a-library` and `xoxb-your-bot-token-goes-here`."""
-    word = r"(?: [A-Za-z][a-z]{0,15} | [A-Z]{2,16} ) [0-9]{0,4}"
+    word = r"(?: [A-Za-z][a-z]{0,15} | [A-Z]{2,16} ) [0-9]{0,5}"
     return bool(compiled(rf"{word} (?: [-_.] {word} ){{2,}}").fullmatch(value))
 
 
