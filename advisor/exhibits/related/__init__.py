@@ -4,16 +4,15 @@ The changed lines give leads (names), a search finds where each stands, the plac
 a parser confirms the best and says which lines belong to them. No index is kept.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from advisor.exhibits.exhibit import Exhibit
 from advisor.exhibits.related import excerpts, languages, leads, mentions, ranking, search
 from advisor.exhibits.related.edits import Edit, edits_in
-from advisor.exhibits.related.excerpts import Excerpt
-from advisor.exhibits.related.mentions import Use
+from advisor.exhibits.related.following import Follower
 from advisor.exhibits.related.nearness import Neighbourhood
 from advisor.exhibits.related.ranking import Trail
-from advisor.exhibits.related.search import Hit, Hits
+from advisor.exhibits.related.search import Hits
 from advisor.exhibits.related.selection import Selection
 from advisor.exhibits.related.shelf import Shelf
 from advisor.exhibits.related.source import Source
@@ -26,7 +25,6 @@ _MOST_EDITS = 400
 _MOST_LEADS = 200
 _WEIGHTY, _SLIGHT = 0.3, 0.1
 _SHORT_FUNCTION, _LONG_FUNCTION = 50, 160
-_UNPARSED_DEFINITION = 20
 
 
 def budget_for(subjects: Sequence[Exhibit]) -> int:
@@ -46,19 +44,24 @@ def find(
     edits = [edit for edit in edits if edit.path in changed]
     trails = _trails(revision, edits, changed)
     shelf.allow(budget * _BYTES_READ_FOR_EACH_SENT)
-    shelf.expect(ranking.likely_files(trails))
-
     selection = Selection([*subjects, *known], mentions.LONGEST_LINE)
-    weighty = [edit for edit in edits if edit.weight >= _WEIGHTY]
-    for excerpt in _enclosures(weighty, changed, _SHORT_FUNCTION):
-        selection.add(excerpt, budget // 2)
-    _follow(trails, shelf, selection, budget * 9 // 10)
-    for longest in (_SHORT_FUNCTION, _LONG_FUNCTION):
-        for excerpt in _enclosures(weighty, changed, longest):
-            selection.add(excerpt, budget)
-    _follow(trails, shelf, selection, budget)
-    for excerpt in _enclosures(edits, changed, _SHORT_FUNCTION):
-        selection.add(excerpt, budget)
+    follower = Follower(trails, shelf, selection)
+
+    def enclose(least_weight: float, longest: int, limit: int) -> None:
+        for edit in edits:
+            if edit.weight >= least_weight:
+                selection.add(
+                    excerpts.around_change(changed[edit.path], edit.lines, longest), limit
+                )
+
+    # A little of everything that matters comes before more of anything.
+    enclose(_WEIGHTY, _SHORT_FUNCTION, limit=budget * 2 // 5)
+    follower.follow(_WEIGHTY, limit=budget * 9 // 10)
+    enclose(_WEIGHTY, _SHORT_FUNCTION, limit=budget)
+    enclose(_WEIGHTY, _LONG_FUNCTION, limit=budget)
+    follower.show_more_of_callees(limit=budget)
+    follower.follow(ranking.WORTHLESS, limit=budget)
+    enclose(_SLIGHT, _SHORT_FUNCTION, limit=budget)
     return selection.exhibits()
 
 
@@ -103,39 +106,4 @@ def _trails(revision: Revision, edits: list[Edit], changed: dict[str, Source]) -
         for number in source.lines_with(names):
             hits.note(path, number, source.line(number), names)
     search.search(revision, best, around, hits)
-    return [trail for lead in best for trail in ranking.trails_of(lead, hits, around)]
-
-
-def _enclosures(edits: list[Edit], changed: dict[str, Source], longest: int) -> Iterator[Excerpt]:
-    return (excerpts.around_change(changed[edit.path], edit.lines, longest) for edit in edits)
-
-
-def _follow(trails: list[Trail], shelf: Shelf, selection: Selection, limit: int) -> None:
-    misses = 0
-    for trail, hit in ranking.best_first(trails):
-        if not trail.seeks_definition and selection.shows(hit.path, hit.line):
-            continue
-        source = shelf.get(hit.path)
-        excerpt = _confirmed(trail, hit, source) if source else None
-        if excerpt is None:
-            continue
-        if selection.add(excerpt, limit):
-            trail.shown += 1
-        elif (misses := misses + 1) > 5:
-            return
-
-
-def _confirmed(trail: Trail, hit: Hit, source: Source) -> Excerpt | None:
-    """The search saw the file before it was screened, and knows neither comments nor strings."""
-    name, text = trail.lead.name, source.line(hit.line)
-    spans = [match.span() for match in search.pattern_for([name]).finditer(text)]
-    if not any(mentions.is_quoted(text, *s) or not source.is_prose(hit.line, s[0]) for s in spans):
-        return None
-    if hit.use is not Use.DEFINES or trail.lead.scope:
-        return excerpts.around_use(source, hit.line)
-    if not source.is_parsed:
-        return excerpts.from_line(source, hit.line, _UNPARSED_DEFINITION)
-    definition = source.definition_named(name, hit.line)
-    if trail.seeks_definition:
-        return excerpts.gist_of_definition(source, definition) if definition else None
-    return None if definition else excerpts.around_use(source, hit.line)
+    return [trail for lead in best for trail in ranking.trails_of(lead, hits, around[lead.path])]

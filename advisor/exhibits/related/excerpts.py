@@ -11,9 +11,8 @@ from advisor.exhibits.related.syntax import Definition, Sort
 _WINDOW = 15
 _SHORT_CALLER = 16
 _BEFORE_USE, _AFTER_USE = 3, 5
-_MOST_OF = {Sort.FUNCTION: 40, Sort.TYPE: 20, Sort.VALUE: 15}
-_MOST_EXITS = 8
-_MOST_PROSE = 10
+_MOST_EXITS = 5
+_MOST_PROSE = 8
 _EXIT = re.compile(r"\b(?:return|raise|throw|yield|panic)\b")
 _ANNOTATION = re.compile(r"\s*(?:@\w|#\[|\[\w.*\]$|template\s*<)")
 
@@ -67,10 +66,10 @@ def whole_definition(source: Source, definition: Definition) -> Excerpt:
     return Excerpt(source, frozenset(lines | owners), definition)
 
 
-def gist_of_definition(source: Source, definition: Definition) -> Excerpt:
+def gist_of_definition(source: Source, definition: Definition, longest: int) -> Excerpt:
     """A long definition is cut down to its contract: how it starts, and how it can end."""
-    body = _without_long_prose(source, definition.lines[:400])
-    most = _MOST_OF[definition.sort]
+    body = _without_long_prose(source, definition.lines[:200])
+    most = longest if definition.sort is Sort.FUNCTION else longest // 2
     lines = {*_preamble(source, definition), *body[:most]}
     if definition.sort is Sort.FUNCTION:
         exits = [number for number in body[most:] if _EXIT.search(source.line(number))]

@@ -35,7 +35,8 @@ _REDEFINED = Interest(definition=0.7, uses=1.3)
 _NEWLY_DEFINED = Interest(definition=0.4, uses=0.5)
 _BODY_CHANGED = Interest(definition=0.3, uses=0.9)
 _MEMBERS_CHANGED = Interest(definition=0.1, uses=0.35)
-_CALLED = Interest(definition=1.0, uses=0.15)
+_BUILT_IN = Interest(definition=0.5, uses=0)
+_CALLED = Interest(definition=1.2, uses=0.15)
 _FIELD_WRITTEN = Interest(definition=0.6, uses=0.9)
 _FIELD_READ = Interest(definition=0.6, uses=0.65)
 _CONSTANT = Interest(definition=0.8, uses=0.5)
@@ -53,7 +54,7 @@ _MOST_LINES = 150
 class Lead:
     """`path` and `line` say where the change has the name, and `owner` in which type.
 
-    `scope` is set for a function's own variable, which means nothing outside those lines.
+    `scope` is set for a name that means nothing outside those lines, such as a local variable.
     """
 
     name: str
@@ -62,6 +63,8 @@ class Lead:
     interest: Interest
     owner: str = ""
     is_member: bool = False
+    is_called: bool = False
+    qualifier: str = ""
     is_redefined: bool = False
     scope: range | None = None
 
@@ -112,21 +115,25 @@ def _leads_on(line: Line, edit: Edit, source: Source) -> Iterator[Lead]:
     owner = _owner(around)
     for start, end in mentions.names_in(line.text):
         name, use = line.text[start:end], mentions.use_of(line.text, start, end)
-        lead = Lead(name, edit.path, number, _OTHER, owner)
+        qualifier = mentions.qualifier(line.text, start)
+        lead = Lead(name, edit.path, number, _OTHER, owner, qualifier=qualifier)
         is_member = mentions.is_member(line.text, start)
-        if use is Use.DEFINES and _defines(line, name, source, function):
+        if use.introduces and _defines(line, name, source, function):
             if name in vocabulary.CONSTRUCTORS and owner:
                 lead = replace(lead, name=owner)
             if line.mark == "-":
                 yield replace(lead, interest=_REDEFINED, is_redefined=True)
             else:
                 yield replace(lead, interest=_NEWLY_DEFINED)
-        elif use is Use.IMPORTS or len(name) < 2 or name in vocabulary.KEYWORDS:
+        elif use is Use.IMPORTS or len(name) < 2 or (name in vocabulary.KEYWORDS and not is_member):
             continue
+        elif name in vocabulary.BUILT_IN:
+            # If this file does not define it, it is the language's own.
+            yield replace(lead, interest=_BUILT_IN, is_called=True, scope=source.numbers)
         elif mentions.is_quoted(line.text, start, end):
             yield replace(lead, interest=_KEY)
         elif use is Use.CALLS:
-            yield replace(lead, interest=_CALLED, is_member=is_member)
+            yield replace(lead, interest=_CALLED, is_called=True, is_member=is_member)
         elif name.isupper():
             yield replace(lead, interest=_CONSTANT)
         elif is_member:
@@ -166,7 +173,7 @@ def _is_local(name: str, function: Definition, source: Source) -> bool:
         if number in function.signature or mentions.binds(text, *found.span()):
             return True
         # The first line that has the name decides. Where none declares it, assigning does.
-        is_assigned = mentions.use_of(text, *found.span()) in (Use.WRITES, Use.DEFINES)
+        is_assigned = mentions.use_of(text, *found.span()) in (Use.WRITES, Use.DECLARES)
         return is_assigned and languages.assignment_declares(source.path)
     return True  # Only the removed lines had it.
 

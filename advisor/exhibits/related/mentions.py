@@ -12,11 +12,18 @@ LONGEST_LINE = 400
 
 
 class Use(Enum):
+    # A function with its body, or a type.
     DEFINES = auto()
+    # A constant, a field, or a function without its body.
+    DECLARES = auto()
     IMPORTS = auto()
     CALLS = auto()
     WRITES = auto()
     READS = auto()
+
+    @property
+    def introduces(self) -> bool:
+        return self in (Use.DEFINES, Use.DECLARES)
 
 
 _IMPORT = re.compile(
@@ -40,6 +47,8 @@ _AFTER_TYPE = re.compile(
 _BINDS_FUNCTION = re.compile(r"\s*[:=]\s*(?:async\s+)?(?:function\b|(?:\(.*\)|\w+)\s*=>)")
 _BINDS_BEFORE = re.compile(r"\b(?:for|let|var|const|as|catch|lambda)\b[^=:;]*$|\|[\w\s,]*$")
 _BINDS_AFTER = re.compile(r"[\w\s,]*(?::=|\)?\s*=>)")
+_LOCAL_VARIABLE = re.compile(r"\s+(?:const|let|var)\s")
+_QUALIFIER = re.compile(r"(\w+)(?:\.|::|->)$")
 _ASSIGNS = re.compile(r"(?:\[[^\]]*\])?['\"\]]*\s*(?:(?:[-+*/|&^:]|<<|>>|\|\|)?=(?![=>~])|\+\+|--)")
 _OPENS_CALL = re.compile(r"[!?]?\s?(?:(?:::)?<[\w\s,.<>\[\]]*>)?\(")
 _MEMBER_OF = re.compile(r"(?:(?<!\.)\.\#?|->|::|@)$")
@@ -63,9 +72,12 @@ def use_of(line: str, start: int, end: int) -> Use:
     if _AFTER_KEYWORD.search(before) or _BINDS_FUNCTION.match(after):
         return Use.DEFINES
     if _OPENS_CALL.match(after):
-        return Use.DEFINES if _starts_function(before, after) else Use.CALLS
+        if not _starts_function(before, after):
+            return Use.CALLS
+        return Use.DECLARES if after.rstrip().endswith(";") else Use.DEFINES
     if _starts_value(before, after):
-        return Use.DEFINES
+        is_local = _LOCAL_VARIABLE.match(before) and line[start].islower()
+        return Use.WRITES if is_local else Use.DECLARES
     return Use.WRITES if _ASSIGNS.match(after) else Use.READS
 
 
@@ -78,6 +90,12 @@ def binds(line: str, start: int, end: int) -> bool:
 
 def is_member(line: str, start: int) -> bool:
     return bool(_MEMBER_OF.search(line[max(start - 2, 0) : start]))
+
+
+def qualifier(line: str, start: int) -> str:
+    """The `a` of `a.b`."""
+    found = _QUALIFIER.search(line[max(start - 40, 0) : start])
+    return found[1] if found else ""
 
 
 def is_quoted(line: str, start: int, end: int) -> bool:

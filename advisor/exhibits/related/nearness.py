@@ -32,13 +32,13 @@ class Neighbourhood:
         imports = [text for text in head if mentions.is_import(text) or _IMPORT_GOES_ON.match(text)]
         words = [*_WORD.findall(" ".join(imports)), *names, module_of(source.path)]
         self.modules = {plain(word) for word in words}
+        self._known = {source.path: SAME_FILE}
 
     def nearness(self, path: str) -> float:
-        if path == self.path:
-            return SAME_FILE
-        if languages.is_test(path) and not languages.is_test(self.path):
-            return _TEST * self._by_place(path)
-        return self._by_place(path)
+        if path not in self._known:
+            is_mere_test = languages.is_test(path) and not languages.is_test(self.path)
+            self._known[path] = self._by_place(path) * (_TEST if is_mere_test else 1)
+        return self._known[path]
 
     def _by_place(self, path: str) -> float:
         steps = len(self._above ^ set(folders_above(path)))

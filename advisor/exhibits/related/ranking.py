@@ -2,7 +2,7 @@
 
 import heapq
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count
 
@@ -13,10 +13,20 @@ from advisor.exhibits.related.nearness import Neighbourhood
 from advisor.exhibits.related.search import Hit, Hits
 
 # Below this, a place is more likely to distract than to help, and the room stays empty.
-_WORTHLESS = 0.07
+WORTHLESS = 0.09
 _MOST_TRIED = 25
-_SHAPES = {Use.CALLS: 1.0, Use.WRITES: 1.2, Use.READS: 0.85, Use.DEFINES: 0.6, Use.IMPORTS: 0.0}
+_SHAPES = {
+    Use.CALLS: 1.0,
+    Use.WRITES: 1.2,
+    Use.READS: 0.85,
+    Use.DEFINES: 0.6,
+    Use.DECLARES: 0.6,
+    Use.IMPORTS: 0.0,
+}
 _MAY_BE_ANOTHER_THING = 0.3
+_THE_ONLY_ONE = 0.85
+_WITHOUT_BODY = 0.4
+_NAMES_THE_MODULE = 1.2
 _SAME_FILE_AGAIN = 0.85
 _EACH_COMPANION = 0.2
 
@@ -39,45 +49,42 @@ class Trail:
         return self.places[0][0] * self.fading**self.shown if self.places else 0
 
 
-def trails_of(lead: Lead, hits: Hits, around: Mapping[str, Neighbourhood]) -> list[Trail]:
+def trails_of(lead: Lead, hits: Hits, around: Neighbourhood) -> list[Trail]:
     found = [hit for hit in hits.of(lead.name) if _is_in_reach(lead, hit)]
-    ties = {hit.path for tie in search.ties_of(lead) for hit in hits.of(tie)}
-    defining = {hit.path for hit in found if hit.use is Use.DEFINES}
-    paths = {hit.path for hit in found}
-    near = {path: around[lead.path].nearness(path) for path in paths}
-    is_plain = not vocabulary.is_distinctive(lead.name)
-    is_ambiguous = len(defining) > 2 or (is_plain and lead.is_member)
-
-    definitions = []
-    for hit in found:
-        if hit.use is Use.DEFINES:
-            worth = lead.interest.definition * near[hit.path]
-            if near[hit.path] <= nearness.SAME_FOLDER:
-                worth /= len(defining) ** 0.5
-                worth *= _MAY_BE_ANOTHER_THING if is_ambiguous else 1
-            definitions.append((worth * _closeness(lead, hit), hit))
-
-    uses = []
+    ties = {hit.path for tie in search.ties_of(lead) for hit in hits.of(tie)} - {lead.path}
+    defining = {hit.path for hit in found if search.defines(hit, lead)}
+    rivals = len([path for path in defining if not languages.is_test(path)])
+    is_ambiguous = rivals > 2 or (lead.is_member and not vocabulary.is_distinctive(lead.name))
     rarity = (1 + len(found) / 15) ** -0.35
+
+    definitions, uses = [], []
     for hit in found:
-        worth = lead.interest.uses * rarity * near[hit.path] * _shape(lead, hit)
-        if hit.path in ties and hit.path != lead.path:
-            worth *= 1.3
-        elif is_ambiguous and near[hit.path] <= nearness.SAME_FOLDER:
-            worth *= _MAY_BE_ANOTHER_THING
-        uses.append((worth * _closeness(lead, hit), hit))
+        near = around.nearness(hit.path) * _closeness(lead, hit)
+        is_tied = hit.path == lead.path or near > nearness.SAME_FOLDER
+        doubt = _MAY_BE_ANOTHER_THING if is_ambiguous and not is_tied else 1
+        if hit.use.introduces:
+            if _is_named_by_qualifier(lead, hit):
+                likelihood = 1.0
+            elif hit.path in defining and rivals == 1 and not languages.is_test(hit.path):
+                likelihood = max(near, _THE_ONLY_ONE * doubt**0.5)
+            else:
+                likelihood = near if is_tied else near * doubt / max(rivals, 1) ** 0.5
+            shape = 1 if search.defines(hit, lead) else _WITHOUT_BODY
+            definitions.append((lead.interest.definition * likelihood * shape, hit))
+        likelihood = near * (_NAMES_THE_MODULE if hit.path in ties else doubt)
+        uses.append((lead.interest.uses * rarity * likelihood * _shape(lead, hit), hit))
     return [
-        Trail(lead, seeks_definition=True, places=_best(definitions), fading=0.3),
-        Trail(lead, seeks_definition=False, places=_best(uses), fading=0.6),
+        Trail(lead, seeks_definition=True, places=_best(definitions), fading=0.25),
+        Trail(lead, seeks_definition=False, places=_best(uses), fading=0.55),
     ]
 
 
-def best_first(trails: Sequence[Trail]) -> Iterator[tuple[Trail, Hit]]:
+def best_first(trails: Sequence[Trail], least_worth: float) -> Iterator[tuple[Trail, Hit]]:
     """The caller counts what it shows in `Trail.shown`, and that changes what comes next."""
     ticket = count()
     waiting = [(-trail.worth, next(ticket), trail) for trail in trails]
     heapq.heapify(waiting)
-    while waiting and waiting[0][2].worth >= _WORTHLESS:
+    while waiting and waiting[0][2].worth >= least_worth:
         _, _, trail = heapq.heappop(waiting)
         _, hit = trail.places.pop(0)
         yield trail, hit
@@ -101,6 +108,12 @@ def _is_in_reach(lead: Lead, hit: Hit) -> bool:
     return hit.path == lead.path or languages.suffix_of(hit.path) in reach
 
 
+def _is_named_by_qualifier(lead: Lead, hit: Hit) -> bool:
+    """`util.parse` is defined in util.py, or in a file of the folder util."""
+    names = (nearness.module_of(hit.path), hit.path.rpartition("/")[0].rpartition("/")[2])
+    return bool(lead.qualifier) and nearness.plain(lead.qualifier) in map(nearness.plain, names)
+
+
 def _shape(lead: Lead, hit: Hit) -> float:
     if hit.use is Use.IMPORTS and lead.is_redefined:
         return 0.5  # It fails if the name is gone.
@@ -121,4 +134,4 @@ def _best(places: list[tuple[float, Hit]]) -> list[tuple[float, Hit]]:
         spread.append((worth * _SAME_FILE_AGAIN ** seen[hit.path], hit))
         seen[hit.path] += 1
     spread.sort(key=lambda place: -place[0])
-    return [place for place in spread[:_MOST_TRIED] if place[0] >= _WORTHLESS]
+    return [place for place in spread[:_MOST_TRIED] if place[0] >= WORTHLESS]

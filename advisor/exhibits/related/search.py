@@ -20,9 +20,8 @@ _NEAR_FILES, _NEAR_NAMES = 100, 100
 _WIDER_FILES, _WIDER_NAMES = 1500, 30
 _FAR_NAMES = 6
 _ENOUGH_USES = 30
-# A name with this many uses and no definition belongs to the language or to a library.
-_UBIQUITOUS = 150
-_MOST_HITS = 600
+# A name with this many uses, and no definition so far, most likely belongs to a library.
+_MOST_HITS = 400
 _OUTPUT_BYTES = 3 << 20
 
 
@@ -53,8 +52,10 @@ class Hits:
         company = len({match[0] for match in matches}) - 1
         for match in matches:
             known = self._by_name[match[0]]
-            if len(known) < _MOST_HITS and (path, number) not in known:
-                use = mentions.use_of(text, *match.span())
+            if (path, number) in known:
+                continue
+            use = mentions.use_of(text, *match.span())
+            if len(known) < _MOST_HITS or use is Use.DEFINES:
                 is_member = mentions.is_member(text, match.start())
                 known[path, number] = Hit(path, number, use, is_member, company)
 
@@ -88,6 +89,11 @@ def search(
         _grep(revision, _unsettled(leads, hits)[:_FAR_NAMES], list(_globs([""], present)), hits)
 
 
+def defines(hit: Hit, lead: Lead) -> bool:
+    """What is called is not defined by a prototype, or by a variable of the same name."""
+    return hit.use is Use.DEFINES if lead.is_called else hit.use.introduces
+
+
 def ties_of(lead: Lead) -> list[str]:
     return [name for name in (lead.owner, nearness.module_of(lead.path)) if name.isidentifier()]
 
@@ -112,7 +118,7 @@ def _unsettled(leads: Sequence[Lead], hits: Hits) -> list[str]:
     for lead in leads:
         found = hits.of(lead.name)
         value = lead.interest.uses if len(found) < _ENOUGH_USES else 0
-        if len(found) < _UBIQUITOUS and not any(hit.use is Use.DEFINES for hit in found):
+        if len(found) < _MOST_HITS and not any(defines(hit, lead) for hit in found):
             value = max(value, lead.interest.definition)
         if not vocabulary.is_distinctive(lead.name):
             value /= 2

@@ -18,6 +18,16 @@ _KEYWORDS = """
 """
 KEYWORDS = frozenset(_KEYWORDS.split())
 
+_BUILT_IN = """
+    Array Box Err Error Exception Integer List Map Math Object Ok Option Promise Result Set Some
+    String TypeError ValueError Vec append bytes clone collect concat dict each equals err error
+    extend filter fmt forEach format free getattr hasattr indexOf into isEmpty isinstance items iter
+    join keys len length list make map max memcpy memset min new pop print printf println push
+    size_t slice sorted split startswith strip strlen sum toString to_s to_string tuple unwrap
+    values
+"""
+BUILT_IN = frozenset(_BUILT_IN.split())
+
 _COMPOUND = re.compile(r"[a-z0-9][A-Z]|[A-Za-z0-9]_[A-Za-z0-9]")
 
 
