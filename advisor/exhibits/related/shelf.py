@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from advisor.exhibits import decoding, noise
 from advisor.exhibits.related.source import LARGEST_PARSED, Source
 from advisor.exhibits.revision import Revision
 
@@ -43,6 +44,13 @@ class Shelf:
         return self._sources[path]
 
     def _read(self, paths: list[str]) -> None:
-        noise = self._revision.noise(paths)
-        texts = self._revision.read_many((p for p in paths if p not in noise), LARGEST_PARSED)
-        self._texts |= {path: texts.get(path) for path in paths}
+        marked = self._revision.noise(paths)
+        texts = self._revision.read_many((p for p in paths if p not in marked), LARGEST_PARSED)
+        self._texts |= dict.fromkeys(paths)
+        self._texts |= {path: text for path, text in texts.items() if not is_noise(path, text)}
+
+
+def is_noise(path: str, text: str) -> bool:
+    """Whether its content shows that a program wrote it."""
+    start = text[: decoding.START].encode(errors="replace")
+    return noise.Sample.of(path, len(text), start).mark is not None

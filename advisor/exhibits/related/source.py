@@ -43,6 +43,10 @@ class Source:
     def is_parsed(self) -> bool:
         return self._root is not None
 
+    @property
+    def parses(self) -> bool:
+        return self._root is not None and not self._root.has_error
+
     def definitions_at(self, number: int, column: int | None = None) -> list[Definition]:
         """Those that hold this place, outermost first. A function's own variables are none."""
         found: list[Definition] = []
