@@ -20,7 +20,7 @@ from advisor.exhibits.revision import Revision
 
 LEAST_BUDGET = 12_000
 # Screening and parsing take most of the time, so what is read is limited, in step with the budget.
-_BYTES_READ_FOR_EACH_SENT = 80
+_BYTES_READ_FOR_EACH_SENT = 70
 _MOST_EDITS = 400
 _MOST_LEADS = 200
 _WEIGHTY, _SLIGHT = 0.3, 0.1

@@ -10,7 +10,8 @@ from advisor.exhibits.related.source import Source
 
 _GIST_LINES = 20
 _FULLER_LINES = 70
-_MOST_MISFITS = 5
+_MOST_MISFITS = 3
+_SMALLEST_EXCERPT = 200
 
 
 class Follower:
@@ -24,6 +25,8 @@ class Follower:
     def follow(self, least_worth: float, limit: int) -> None:
         misfits = 0
         for trail, hit in ranking.best_first(self._trails, least_worth):
+            if self._selection.size + _SMALLEST_EXCERPT > limit:
+                return
             if not trail.seeks_definition and self._selection.shows(hit.path, hit.line):
                 continue
             source = self._shelf.get(hit.path)

@@ -50,7 +50,7 @@ class Trail:
 
 
 def trails_of(lead: Lead, hits: Hits, around: Neighbourhood) -> list[Trail]:
-    found = [hit for hit in hits.of(lead.name) if _is_in_reach(lead, hit)]
+    found = _in_reach(lead, hits.of(lead.name))
     ties = {hit.path for tie in search.ties_of(lead) for hit in hits.of(tie)} - {lead.path}
     defining = {hit.path for hit in found if search.defines(hit, lead)}
     rivals = len([path for path in defining if not languages.is_test(path)])
@@ -71,8 +71,9 @@ def trails_of(lead: Lead, hits: Hits, around: Neighbourhood) -> list[Trail]:
                 likelihood = near if is_tied else near * doubt / max(rivals, 1) ** 0.5
             shape = 1 if search.defines(hit, lead) else _WITHOUT_BODY
             definitions.append((lead.interest.definition * likelihood * shape, hit))
-        likelihood = near * (_NAMES_THE_MODULE if hit.path in ties else doubt)
-        uses.append((lead.interest.uses * rarity * likelihood * _shape(lead, hit), hit))
+        if lead.interest.uses * rarity >= WORTHLESS:
+            likelihood = near * (_NAMES_THE_MODULE if hit.path in ties else doubt)
+            uses.append((lead.interest.uses * rarity * likelihood * _shape(lead, hit), hit))
     return [
         Trail(lead, seeks_definition=True, places=_best(definitions), fading=0.25),
         Trail(lead, seeks_definition=False, places=_best(uses), fading=0.55),
@@ -101,11 +102,12 @@ def likely_files(trails: Sequence[Trail]) -> list[str]:
     return list(dict.fromkeys(path for _, path in sorted(places, reverse=True)))
 
 
-def _is_in_reach(lead: Lead, hit: Hit) -> bool:
+def _in_reach(lead: Lead, hits: list[Hit]) -> list[Hit]:
     if lead.scope:
-        return hit.path == lead.path and hit.line in lead.scope and not hit.is_member
-    reach = languages.suffixes_sharing_names(lead.path)
-    return hit.path == lead.path or languages.suffix_of(hit.path) in reach
+        own = (hit for hit in hits if hit.path == lead.path and hit.line in lead.scope)
+        return [hit for hit in own if lead.is_called or not hit.is_member]
+    endings = tuple(languages.suffixes_sharing_names(lead.path))
+    return [hit for hit in hits if hit.path == lead.path or hit.path.endswith(endings)]
 
 
 def _is_named_by_qualifier(lead: Lead, hit: Hit) -> bool:

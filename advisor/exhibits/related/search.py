@@ -7,8 +7,8 @@ only names that are still rare: the whole costs a few plain searches, however la
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from itertools import islice
+from typing import NamedTuple
 
 from advisor.exhibits.related import languages, mentions, nearness, vocabulary
 from advisor.exhibits.related.leads import Lead
@@ -21,12 +21,11 @@ _WIDER_FILES, _WIDER_NAMES = 1500, 30
 _FAR_NAMES = 6
 _ENOUGH_USES = 30
 # A name with this many uses, and no definition so far, most likely belongs to a library.
-_MOST_HITS = 400
+_MOST_HITS = 250
 _OUTPUT_BYTES = 3 << 20
 
 
-@dataclass(frozen=True)
-class Hit:
+class Hit(NamedTuple):
     """`company` counts the other names of the change that the line holds."""
 
     path: str
@@ -68,7 +67,7 @@ def search(
     revision: Revision, leads: Sequence[Lead], around: Mapping[str, Neighbourhood], hits: Hits
 ) -> None:
     """Add to the hits that the changed files themselves have given."""
-    leads = [lead for lead in leads if lead.scope is None][:_NEAR_NAMES]
+    leads = [lead for lead in leads if _may_lead_elsewhere(lead)][:_NEAR_NAMES]
     suffixes = {suffix for lead in leads for suffix in languages.suffixes_sharing_names(lead.path)}
     if not suffixes:
         return
@@ -96,6 +95,12 @@ def defines(hit: Hit, lead: Lead) -> bool:
 
 def ties_of(lead: Lead) -> list[str]:
     return [name for name in (lead.owner, nearness.module_of(lead.path)) if name.isidentifier()]
+
+
+def _may_lead_elsewhere(lead: Lead) -> bool:
+    """A plain word finds thousands of lines, so it has to matter more to be looked for."""
+    least = 0.15 if vocabulary.is_distinctive(lead.name) else 0.42
+    return lead.scope is None and lead.interest.greatest >= least
 
 
 def _grep(revision: Revision, names: list[str], pathspecs: list[str], hits: Hits) -> None:

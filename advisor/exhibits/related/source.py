@@ -23,6 +23,7 @@ class Source:
         self.text, self.secrets = secrets.mask(text, path)
         self._lines = self.text.removesuffix("\n").split("\n")
         self.numbers = range(1, len(self._lines) + 1)
+        self._enclosing: dict[int, list[Definition]] = {}
 
     def line(self, number: int) -> str:
         return self._lines[number - 1].removesuffix("\r") if number in self.numbers else ""
@@ -59,11 +60,12 @@ class Source:
 
     def enclosing(self, number: int) -> list[Definition]:
         """The definitions that hold a line, outermost first, or that begin on it."""
-        text = self.line(number)
-        # `export const f = () => {` starts outside the function, and `}` ends inside it.
-        at_start = self.definitions_at(number)
-        at_end = self.definitions_at(number, len(text.rstrip(" \t;,")) - 1)
-        return max(at_start, at_end, key=len)
+        if number not in self._enclosing:
+            # `export const f = () => {` starts outside the function, and `}` ends inside it.
+            at_start = self.definitions_at(number)
+            at_end = self.definitions_at(number, len(self.line(number).rstrip(" \t;,")) - 1)
+            self._enclosing[number] = max(at_start, at_end, key=len)
+        return self._enclosing[number]
 
     def definition_named(self, name: str, number: int) -> Definition | None:
         """The definition that gives this name on this line."""

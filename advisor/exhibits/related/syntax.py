@@ -69,9 +69,9 @@ _LONGEST_SIGNATURE = 8
 
 def definition_of(node: Node, parent: Node) -> Definition | None:
     sort = _SORTS.get(node.type)
-    body = node.child_by_field_name("body")
     if sort is None or not node.is_named:
         return None
+    body = node.child_by_field_name("body")
     if node.type.endswith("_specifier") and body is None:
         return None  # In C, `struct name` alone is a use.
     is_bound = node.type in _CLOSURES and parent.type in _BINDINGS
