@@ -19,11 +19,11 @@ LANGUAGES = {
     "ts": ("export function {name}(cart: Cart): void {{\n{body}}}\n", "  {};\n", "cart.{}"),
     "tsx": ("class Shop {{\n  {name}(cart: Cart) {{\n{body}  }}\n}}\n", "    {};\n", "cart.{}"),
     "go": ("package shop\n\nfunc (s *Shop) {name}(cart *Cart) {{\n{body}}}\n", "\t{}\n", "cart.{}"),
-    "rs": ("impl Shop {{\n  pub fn {name}(cart: &Cart) {{\n{body}  }}\n}}\n", "    {};\n", "cart.{}"),
-    "java": ("class Shop {{\n  void {name}(Cart cart) {{\n{body}  }}\n}}\n", "    {};\n", "cart.{}"),
+    "rs": ("impl S {{\n  pub fn {name}(cart: &Cart) {{\n{body}  }}\n}}\n", "    {};\n", "cart.{}"),
+    "java": ("class S {{\n  void {name}(Cart cart) {{\n{body}  }}\n}}\n", "    {};\n", "cart.{}"),
     "c": ("static char *\n{name}(struct cart *cart)\n{{\n{body}}}\n", "\t{};\n", "cart->{}"),
     "cpp": ("const Sum &Shop::{name}(Cart &cart) {{\n{body}}}\n", "  {};\n", "cart.{}"),
-    "cs": ("class Shop {{\n  void {name}(Cart cart)\n  {{\n{body}  }}\n}}\n", "    {};\n", "cart.{}"),
+    "cs": ("class S {{\n  void {name}(Cart cart)\n  {{\n{body}  }}\n}}\n", "    {};\n", "cart.{}"),
     "rb": ("class Shop\n  def {name}(cart)\n{body}  end\nend\n", "    {}\n", "cart.{}"),
     "php": ("<?php\nfunction {name}($cart) {{\n{body}}}\n", "  {};\n", "$cart->{}"),
 }  # fmt: skip
@@ -61,9 +61,7 @@ def shown(desk, scope="worktree"):
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
-def test_a_change_comes_with_its_function_a_callee_a_caller_and_a_use_of_its_field(
-    desk, language
-):
+def test_a_change_comes_with_its_function_a_callee_a_caller_and_a_use_of_its_field(desk, language):
     field = LANGUAGES[language][2].format("net_price")
 
     def total(statement):

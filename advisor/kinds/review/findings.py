@@ -9,6 +9,7 @@ from advisor.core.text import one_line
 from advisor.engine.form import Answer, Form, Rejected
 from advisor.exhibits.exhibit import Exhibit
 from advisor.exhibits.manifest import Manifest
+from advisor.exhibits.needs import Need
 from advisor.kinds import forms
 
 Verdict = Literal["clean", "findings", "insufficient_context"]
@@ -32,13 +33,6 @@ class Finding:
     def describe(self) -> str:
         place = f"{self.file}:{self.line}"
         return one_line(f"[{self.severity}] {place}: {self.finding} Fix: {self.recommendation}")
-
-
-@dataclass(frozen=True, kw_only=True)
-class Need:
-    path: str | None
-    search: str | None
-    reason: str
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -72,7 +66,7 @@ def form() -> Form[Review]:
         answer = standard.read(value)
         if answer.verdict == "findings" and not answer.findings:
             raise Rejected("blank-field", "findings")
-        if any(bool(need.path) == bool(need.search) for need in answer.needs):
+        if any(need.is_empty for need in answer.needs):
             raise Rejected("wrong-type", "needs")
         return answer
 
