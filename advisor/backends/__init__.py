@@ -3,7 +3,7 @@
 import importlib
 from typing import cast
 
-from advisor.backends.checkup import Checkup
+from advisor.backends.checkup import Checkup, HostCheckup
 from advisor.backends.contract import Backend
 
 
@@ -13,3 +13,7 @@ def get(name: str) -> Backend:
 
 def checkup_of(name: str) -> Checkup:
     return cast(Checkup, importlib.import_module(f"{__name__}.{name}.checkup"))
+
+
+def host_checkup_of(host: str) -> HostCheckup:
+    return cast(HostCheckup, checkup_of(host))

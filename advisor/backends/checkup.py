@@ -16,25 +16,43 @@ class Model:
     superseded_by: str | None = None
 
 
-@dataclass(frozen=True)
-class Rehearsal:
-    """A throwaway home that points a host at the stand-in: files by path, and an environment."""
-
-    files: dict[str, str]
-    env: dict[str, str]
-    settings: str
-    answer_channel: str | None = None
-
-
 class Checkup(Protocol):
     """The module `checkup` in a backend's folder. None of this spends anything."""
 
     def variables(self) -> list[str]:
         """The environment variables that it needs to find its home, sign in and connect."""
 
-    def sign_in(self, settings: Settings) -> Check: ...
+    def sign_in(self, settings: Settings) -> Check:
+        """Whether all of this backend's seats could sign in."""
 
     def catalog(self, refresh: bool) -> list[Model]: ...
 
-    def rehearsal(self, home: Path, url: str, marker: str) -> Rehearsal:
+
+@dataclass(frozen=True, kw_only=True)
+class Rehearsal:
+    """A throwaway home that points a host at the stand-in."""
+
+    # By their paths below that home.
+    files: dict[str, str]
+    env: dict[str, str]
+    # The text of an advisor.toml that makes this host the advisor.
+    settings: str
+    answer_channel: str | None = None
+
+
+class HostCheckup(Checkup, Protocol):
+    """A host can also be rehearsed, under each of its ways to sign in."""
+
+    # Each way's name, and the words for it in a report.
+    LOGINS: dict[str, str]
+
+    def login_in_use(self, settings: Settings) -> str:
+        """Which of `LOGINS` the owner has, or will most likely have. The host itself is asked."""
+
+    def rehearsal(self, home: Path, url: str, marker: str, login: str | None = None) -> Rehearsal:
         """With a marker, every place that the host takes context from is planted with it."""
+
+
+def planted_skill(marker: str) -> str:
+    """A SKILL.md that either host would send for `$planted` or `/planted`."""
+    return f"---\nname: planted\ndescription: {marker}\n---\n{marker}\n"

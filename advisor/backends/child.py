@@ -1,31 +1,59 @@
 """Run a host's program as the advisor."""
 
 import os
+import socket
 from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
 
 from advisor.backends import failures
 from advisor.backends.contract import Call
+from advisor.core.errors import AdvisorError, sandboxed
 from advisor.system import process
 
 _LOGGED_LINES = 40
+# One of these is set in the shell of each root.
+_AGENT_VARIABLES = ("CODEX_THREAD_ID", "CODEX_SANDBOX_NETWORK_DISABLED", "CLAUDE_CODE_SESSION_ID")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Launch:
     argv: list[str]
     env: dict[str, str]
     stdin: bytes
 
 
-def child_environment(call: Call, base: Mapping[str, str] = os.environ) -> dict[str, str]:
+def environment(call: Call, base: Mapping[str, str]) -> dict[str, str]:
     """In or below a git work tree, a host would run its filters and report its remote."""
-    env = {k: v for k, v in base.items() if not k.startswith("GIT_") and k != "OLDPWD"}
-    return env | {
+    kept = {
+        name: value
+        for name, value in base.items()
+        if not name.startswith("GIT_") and name != "OLDPWD"
+    }
+    return kept | {
         "GIT_CEILING_DIRECTORIES": str(call.empty_folder.parent),
         "PWD": str(call.empty_folder),
         process.CHILD_VARIABLE: "1",
     }
+
+
+def require_access(home: Path, host_title: str) -> None:
+    """With no network, or no home to write to, a child could only fail, and slowly."""
+    # The variable alone proves nothing: it is also set for commands that run outside.
+    if os.environ.get("CODEX_SANDBOX_NETWORK_DISABLED"):
+        try:
+            socket.socket().close()
+        except PermissionError:
+            raise sandboxed("it may not use the network") from None
+    if home.exists() and not os.access(home, os.W_OK):
+        raise unwritable(home, host_title)
+
+
+def unwritable(home: Path, host_title: str) -> AdvisorError:
+    if any(os.environ.get(name) for name in _AGENT_VARIABLES):
+        return sandboxed(f"it may not write to {home}")
+    message = f"{host_title} cannot write to its folder, {home}."
+    return AdvisorError("host_failed", message, "Make that folder writable.")
 
 
 def run(launch: Launch, call: Call, host_title: str) -> process.Finished:

@@ -50,7 +50,11 @@ class Evidence:
     # In a call with `web_search`, these two leave that one tool out.
     tools_offered: int = 0
     tool_calls: int = 0
+    # Kinds of item that we do not know and the model may have made. Each is in `tool_calls` too.
+    unknown_items: set[str] = field(default_factory=set)
+    # What the host or the account added, which is only named.
     host_context: set[str] = field(default_factory=set)
+    # What is the user's or the project's, and should have been kept out.
     foreign_context: set[str] = field(default_factory=set)
     prompts: list[str] = field(default_factory=list)
     earlier_cost_usd: float = 0.0

@@ -10,16 +10,11 @@ TITLE = "Claude Code"
 
 
 def program() -> str:
-    return programs.find(
-        "claude",
-        "claude_agent_sdk",
-        "_bundled/claude",
-        "Install Claude Code (npm install -g @anthropic-ai/claude-code)",
-    )
+    return programs.CLAUDE.find()
 
 
 def home() -> Path:
-    return Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude").absolute()
+    return programs.CLAUDE.home()
 
 
 def settings_environment() -> dict[str, str]:

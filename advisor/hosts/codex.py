@@ -9,16 +9,15 @@ from advisor.core.records import Json
 from advisor.system import programs
 
 TITLE = "Codex"
+_DAY = 24 * 60 * 60
 
 
 def program() -> str:
-    return programs.find(
-        "codex", "codex_cli_bin", "bin/codex", "Install Codex (npm install -g @openai/codex)"
-    )
+    return programs.CODEX.find()
 
 
 def home() -> Path:
-    return Path(os.environ.get("CODEX_HOME") or Path.home() / ".codex").absolute()
+    return programs.CODEX.home()
 
 
 def user_config() -> Json:
@@ -41,15 +40,17 @@ def files_named(part: str, sessions: Path | None = None) -> list[Path]:
 
 def fresh_transcripts(thread_id: str) -> list[Path]:
     """Try the day that a UUIDv7 gives, and its neighbours, since folders are in local time."""
-    born = int(thread_id.replace("-", "")[:12], 16) / 1000
-    days = [time.strftime("%Y/%m/%d", time.gmtime(born + n * 86400)) for n in (-1, 0, 1)]
-    near = _search([home() / "sessions" / day for day in days], f"-{thread_id}.jsonl")
-    return near or transcripts(thread_id)
+    milliseconds = int(thread_id.replace("-", "")[:12], 16)
+    born = milliseconds / 1000
+    days = [time.strftime("%Y/%m/%d", time.gmtime(born + shift)) for shift in (-_DAY, 0, _DAY)]
+    nearby = _search([home() / "sessions" / day for day in days], f"-{thread_id}.jsonl")
+    return nearby or transcripts(thread_id)
 
 
 def _search(folders: list[Path], part: str) -> list[Path]:
     """A walk that looks only at names, since there may be tens of thousands of threads."""
-    found, waiting = [], [str(folder) for folder in folders]
+    found = []
+    waiting = [str(folder) for folder in folders]
     while waiting:
         folder = waiting.pop()
         try:
@@ -59,6 +60,6 @@ def _search(folders: list[Path], part: str) -> list[Path]:
         for name in names:
             if part in name and name.endswith(".jsonl"):
                 found.append(Path(folder, name))
-            elif "." not in name and not os.path.islink(below := f"{folder}/{name}"):
-                waiting.append(below)
+            elif "." not in name and not os.path.islink(f"{folder}/{name}"):
+                waiting.append(f"{folder}/{name}")
     return [path for path in found if path.is_file()]

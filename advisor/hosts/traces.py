@@ -51,6 +51,11 @@ def items(value: Any) -> list[Any]:
     return value if isinstance(value, list) else []
 
 
+def tables(value: Any) -> list[Json]:
+    """The entries of a list, with an empty object for each that is not one."""
+    return [table(entry) for entry in items(value)]
+
+
 def string(value: Any) -> str | None:
     return value if isinstance(value, str) else None
 

@@ -63,7 +63,7 @@ def rehearse(scene: Stage, host: str) -> tuple[str | None, list[Check]]:
     if error := report["error"]:
         return None, [Check("consultation", "fail", error["message"], error["hint"])]
     heard, runtime = scene.standin.heard, report["runtime"]
-    channel = backends.checkup_of(host).rehearsal(scene.home, "", "").answer_channel
+    channel = backends.host_checkup_of(host).rehearsal(scene.home, "", "").answer_channel
     tools = [tool for request in heard for tool in request.tools if tool != channel]
     leaks = sum(request.text.count(_MARKER) for request in heard) + (scene.home / _MARKER).exists()
     sent = sum(len(request.raw) for request in heard)

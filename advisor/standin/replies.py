@@ -2,14 +2,18 @@
 
 import json
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 from advisor.core.records import Json
 
 CANNED = "Canned text from the stand-in, not advice."
+# The one address that every search finds.
+FOUND_URL = "https://docs.example.invalid/found"
 
 
-class Heard(NamedTuple):
+@dataclass(frozen=True)
+class Heard:
     """One request. `tools` are the names offered, wherever in the request they stood."""
 
     body: Json
@@ -24,27 +28,37 @@ class Heard(NamedTuple):
         return "\n".join(_strings(self.body))
 
 
-class ToolCall(NamedTuple):
+@dataclass(frozen=True)
+class ToolCall:
     """A string `input` is free-form, as for Codex's `exec`."""
 
     name: str
     input: Json | str
 
 
-class Reply(NamedTuple):
-    """By default, a canned answer that fits the request's schema.
+@dataclass(frozen=True)
+class Reply:
+    """By default, a canned answer that fits the request's schema."""
 
-    `answer` is sent as it is if it is a string, and as JSON otherwise. With a `status` other than
-    200, `answer` is the error object. `broken` ends the stream after its first event.
-    """
-
+    # A string is sent as it is, and anything else as JSON.
     answer: Any = None
     commentary: str | None = None
     calls: Sequence[ToolCall] = ()
+    # The model that the provider says has answered.
     model: str | None = None
     delay: float = 0
+    # With any other than 200, `answer` is the error object.
     status: int = 200
+    # The stream ends after its first event.
     broken: bool = False
+    # The stream ends in this error object.
+    error: Json | None = None
+    # The answer is a refusal on safety grounds.
+    refusal: bool = False
+    # The answer comes as text, even where a tool is offered to take it.
+    in_text: bool = False
+    # Queries for the web search that is on offer. The answer follows their results.
+    searches: Sequence[str] = ()
 
     def text(self, heard: Heard) -> str | None:
         if self.answer is not None:

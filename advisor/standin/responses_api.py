@@ -5,41 +5,79 @@ from collections.abc import Iterator
 from uuid import uuid4
 
 from advisor.core.records import Json
-from advisor.standin.replies import Heard, Reply
+from advisor.standin.replies import FOUND_URL, Heard, Reply, ToolCall
+
+# The function `run` in the namespace `web`. Any other search is the provider's own, in one reply.
+CLIENT_SEARCH = "run"
+# What Codex is told when it carries that function out.
+SEARCH_RESULTS = {"output": f"A page ({FOUND_URL})\nIts text."}
 
 
 def offered(body: Json) -> tuple[list[str], Json | None]:
-    """Tool names and the output schema. Tools may also sit in an input item."""
-    items = [item for item in body["input"] if item.get("type") == "additional_tools"]
-    tools = [tool for holder in (body, *items) for tool in holder.get("tools") or ()]
-    flat = [inner for tool in tools for inner in tool.get("tools", [tool])]
+    """Tool names and the output schema. Tools may also sit in an input item, or in a namespace."""
+    offers = [item for item in body["input"] if item.get("type") == "additional_tools"]
+    names = []
+    for offer in (body, *offers):
+        for entry in offer.get("tools") or ():
+            names += [tool.get("name", tool["type"]) for tool in entry.get("tools", [entry])]
     schema = (body.get("text") or {}).get("format", {}).get("schema")
-    return [tool.get("name", tool["type"]) for tool in flat], schema
+    return names, schema
 
 
 def events(heard: Heard, reply: Reply) -> Iterator[Json]:
-    response = {"id": f"resp_{uuid4().hex}"}
+    response = {"id": _new_id("resp")}
     yield {"type": "response.created", "response": response}
-    items = [_message(reply.commentary, "commentary")] if reply.commentary else []
-    for name, given in reply.calls:
-        call = {"name": name, "call_id": f"call_{uuid4().hex}"}
-        if isinstance(given, str):
-            items.append(call | {"type": "custom_tool_call", "input": given})
-        else:
-            items.append(call | {"type": "function_call", "arguments": json.dumps(given)})
-    if (text := reply.text(heard)) is not None:
-        items.append(_message(text, "final_answer"))
-    for item in items:
+    if reply.error:
+        yield {"type": "response.failed", "response": response | {"error": reply.error}}
+        return
+    for item in _items(heard, reply):
         yield {"type": "response.output_item.done", "item": item}
     usage = {"input_tokens": 100, "output_tokens": 20, "total_tokens": 120}
     yield {"type": "response.completed", "response": response | {"usage": usage}}
 
 
-def _message(text: str, phase: str) -> Json:
+def _items(heard: Heard, reply: Reply) -> Iterator[Json]:
+    if reply.searches and CLIENT_SEARCH in heard.tools:
+        queries = {"search_query": [{"q": query} for query in reply.searches]}
+        yield _call(ToolCall(CLIENT_SEARCH, queries)) | {"namespace": "web"}
+        return
+    for query in reply.searches:
+        action = {"type": "search", "query": query}
+        yield {"type": "web_search_call", "id": _new_id("ws"), "action": action}
+    if reply.commentary:
+        yield _message({"type": "output_text", "text": reply.commentary}, phase="commentary")
+    for call in reply.calls:
+        yield _call(call)
+    text = reply.text(heard)
+    if text is not None:
+        yield _message(_answer(text, reply), phase="final_answer")
+
+
+def _answer(text: str, reply: Reply) -> Json:
+    if reply.refusal:
+        return {"type": "refusal", "refusal": text}
+    part: Json = {"type": "output_text", "text": text}
+    if reply.searches:
+        part["annotations"] = [{"type": "url_citation", "url": FOUND_URL}]
+    return part
+
+
+def _call(call: ToolCall) -> Json:
+    item = {"name": call.name, "call_id": _new_id("call")}
+    if isinstance(call.input, str):
+        return item | {"type": "custom_tool_call", "input": call.input}
+    return item | {"type": "function_call", "arguments": json.dumps(call.input)}
+
+
+def _message(part: Json, *, phase: str) -> Json:
     return {
         "type": "message",
-        "id": f"msg_{uuid4().hex}",
+        "id": _new_id("msg"),
         "role": "assistant",
         "phase": phase,
-        "content": [{"type": "output_text", "text": text}],
+        "content": [part],
     }
+
+
+def _new_id(prefix: str) -> str:
+    return f"{prefix}_{uuid4().hex}"

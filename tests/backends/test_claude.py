@@ -32,7 +32,6 @@ def test_overrides_cannot_change_the_seat(claude):
         "ANTHROPIC_DEFAULT_OPUS_MODEL": "claude-opus-4-1",
         "ANTHROPIC_MODEL": "haiku",
     }
-    (claude.home / ".claude").mkdir(exist_ok=True)
     (claude.home / ".claude/settings.json").write_text(json.dumps({"env": overrides}))
     result = claude.wrapper(env=overrides)
     sent = claude.heard[0].body
@@ -42,19 +41,64 @@ def test_overrides_cannot_change_the_seat(claude):
 
 
 def test_a_gateway_in_the_users_settings_is_not_bypassed(claude):
-    (claude.home / ".claude").mkdir(exist_ok=True)
     gateway = {"env": {"ANTHROPIC_BASE_URL": claude.model.url}}
     (claude.home / ".claude/settings.json").write_text(json.dumps(gateway))
     assert claude.wrapper(env={"ANTHROPIC_BASE_URL": None})["status"] == "completed"
 
 
-def test_what_the_host_adds_is_reported(claude):
-    (claude.home / ".claude").mkdir(exist_ok=True)
-    account = {"emailAddress": "owner@example.invalid", "accountUuid": "u", "organizationUuid": "o"}
-    (claude.home / ".claude/.claude.json").write_text(json.dumps({"oauthAccount": account}))
-    reported = claude.wrapper()["runtime"]["host_context"]
-    assert {"environment", "date"} <= set(reported)
-    assert ("userEmail" in reported) == ("owner@example.invalid" in claude.heard[0].text)
+def test_what_the_host_and_the_account_add_is_reported_if_it_is_sent(claude):
+    assert claude.wrapper()["runtime"]["host_context"] == ["date", "userEmail"]
+    assert "owner@example.invalid" in claude.heard[0].text
+    assert "working directory" not in claude.heard[0].text
+    claude.shim("del os.environ['CLAUDE_CODE_DISABLE_ENVIRONMENT_INFO']; real()")
+    assert "environment" in claude.wrapper()["runtime"]["host_context"]
+    assert "working directory" in claude.heard[1].text
+
+
+def test_it_is_told_of_its_answer_channel(claude):
+    claude.wrapper()
+    assert "StructuredOutput" in claude.heard[0].body["system"][-1]["text"]
+
+
+def test_an_answer_in_text_costs_one_request_and_its_thread_can_go_on(claude):
+    claude.say(Reply(ADVICE, in_text=True))
+    first = claude.wrapper()
+    assert (first["advice"], len(claude.heard)) == (ADVICE, 1)
+    second = claude.advisor("follow-up", first.id, "And?")
+    assert (second["status"], len(claude.heard)) == ("completed", 2)
+
+
+@pytest.mark.parametrize(
+    "raw",
+    ['```json\n{"answer": "a"}\n```', "<think>hm</think>{}", '{"answer": "[1]", "answer": 2}'],
+)
+def test_the_answer_reaches_the_engine_as_the_model_gave_it(claude, send, raw):
+    claude.say(raw)
+    assert (send(claude).answer, len(claude.heard)) == (raw, 1)
+
+
+def test_a_login_kept_in_another_folder_is_found(claude):
+    vault = claude.home / "vault"
+    vault.mkdir()
+    (claude.home / ".claude/.credentials.json").rename(vault / ".credentials.json")
+    for spelling in (str(vault), "../vault"):
+        result = claude.wrapper(env={"CLAUDE_SECURESTORAGE_CONFIG_DIR": spelling})
+        assert result["status"] == "completed"
+
+
+@pytest.mark.parametrize("ending", ["/", "/.", "//"])
+def test_its_folders_are_passed_on_as_they_are_spelt(claude, ending):
+    given = {
+        "CLAUDE_CONFIG_DIR": claude.env["CLAUDE_CONFIG_DIR"] + ending,
+        "CLAUDE_SECURESTORAGE_CONFIG_DIR": "",
+    }
+    claude.shim(f"assert {given!r}.items() <= os.environ.items(); real()")
+    assert claude.wrapper(env=given)["status"] == "completed"
+
+
+def test_a_run_with_its_everyday_traffic_is_proven_too(claude):
+    result = claude.wrapper(env={"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": None})
+    assert (result["status"], len(claude.heard)) == ("completed", 1)
 
 
 def test_the_budget_caps_a_run(claude):
@@ -84,7 +128,6 @@ def test_tools_that_slip_in_are_caught(claude):
 
 
 def test_context_that_slips_in_is_caught(claude):
-    (claude.home / ".claude").mkdir(exist_ok=True)
     (claude.home / ".claude/CLAUDE.md").write_text("MEMORY-TEXT")
     claude.shim("args.remove('--safe-mode'); args.remove('--restricted'); real()")
     result = claude.wrapper()
@@ -105,7 +148,10 @@ def test_a_subscription_is_not_sent_to_a_gateway_in_place_of_its_key(claude):
     assert (result.code, "gateway" in result.message) == ("not_signed_in", True)
 
 
-def test_an_answer_that_comes_whole_after_a_broken_stream_is_proven_and_used(claude):
-    claude.model.respond = lambda heard: Reply(ADVICE, broken=bool(heard.body.get("stream")))
+@pytest.mark.parametrize("in_text", [False, True])
+def test_an_answer_that_comes_whole_after_a_broken_stream_is_proven_and_used(claude, in_text):
+    claude.model.respond = lambda heard: Reply(
+        ADVICE, in_text=in_text, broken=bool(heard.body.get("stream"))
+    )
     assert claude.wrapper()["advice"] == ADVICE
     assert not claude.heard[-1].body.get("stream")

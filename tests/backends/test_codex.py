@@ -31,6 +31,43 @@ def test_the_global_agents_file_is_reported(world):
     assert world.wrapper()["runtime"]["host_context"] == ["agents_md.instructions"]
 
 
+def test_what_an_account_adds_is_named_and_costs_no_answer(chatgpt):
+    chatgpt.model.account.commit_attribution = True
+    chatgpt.model.account.employer_instructions = "EMPLOYER-TEXT"
+    first = chatgpt.wrapper()
+    assert first["runtime"]["host_context"] == [
+        "git_attribution.instructions",
+        "managed_config.developer_instructions",
+    ]
+    assert "EMPLOYER-TEXT" in chatgpt.heard[0].text
+    assert chatgpt.advisor("follow-up", first.id, "And?")["status"] == "completed"
+
+
+def test_a_proxy_that_refuses_websockets_costs_no_answer(chatgpt):
+    chatgpt.model.account.websocket_status = 403
+    assert chatgpt.wrapper()["status"] == "completed"
+
+
+def test_a_short_outage_costs_no_answer(chatgpt):
+    chatgpt.model.account.lookup_failures = [503] * 5
+    assert chatgpt.wrapper()["status"] == "completed"
+
+
+@pytest.mark.parametrize(
+    ("model", "setting"), [("gpt-5.5", 'service_tier = "fast"'), ("gpt-6-sol", "")]
+)
+def test_no_costlier_tier_comes_from_the_user_or_the_catalog(chatgpt, model, setting):
+    configure(chatgpt, setting)
+    chatgpt.settings(f'[standard]\nmodel = "{model}"\neffort = "high"')
+    assert chatgpt.wrapper()["status"] == "completed"
+    assert chatgpt.heard[0].body.get("service_tier", "default") == "default"
+
+
+def test_the_labels_of_messages_cannot_be_switched_off(world):
+    configure(world, tables="[features]\ncontent_item_kinds = false")
+    assert world.wrapper()["status"] == "completed"
+
+
 def test_features_that_the_user_turned_on_add_no_tool(world):
     names = ["current_time_reminder", "request_permissions_tool", "deferred_executor", "code_mode"]
     configure(
@@ -68,7 +105,8 @@ def test_a_seat_can_name_a_provider_whose_key_is_in_the_environment(world):
     provider = f'name = "l"\nbase_url = "{world.model.url}"\nenv_key = "LOCAL_KEY"'
     configure(world, tables=f"[model_providers.local]\n{provider}")
     world.settings('[presets.local]\nmodel = "m"\neffort = "low"\nprovider = "local"')
-    assert world.wrapper("--preset", "local").code == "not_signed_in"
+    keyless = world.wrapper("--preset", "local")
+    assert (keyless.code, keyless["error"]["hint"]) == ("not_signed_in", "Set LOCAL_KEY.")
     result = world.wrapper("--preset", "local", env={"LOCAL_KEY": "k"})
     assert (result["status"], result["selection"]["source"]) == ("completed", "preset")
     assert world.heard[0].headers["authorization"] == "Bearer k"

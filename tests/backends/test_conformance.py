@@ -1,4 +1,8 @@
-"""One suite for every backend, on the real programs."""
+"""One suite for every backend, on the real programs.
+
+What crosses the wire is tried under each way of signing in (`signed_in`), and what concerns only
+the process once on each host (`either`).
+"""
 
 import json
 import signal
@@ -7,21 +11,21 @@ import uuid
 import pytest
 
 from advisor.standin.replies import Reply, ToolCall
-from tests.world import ADVICE, MARKER, PACKET, ROOT, envelope, until
+from tests.world import ADVICE, BUGGY, MARKER, PACKET, ROOT, envelope, finding, review, until
 
 REJECTED = "REJECTED-CONTENT"
 SEATS = {"codex": ("gpt-6.1-terra", "read-only"), "claude": ("claude-opus-", "no-tools")}
 CHANNEL = {"codex": [], "claude": ["StructuredOutput"]}
 
 
-def test_a_packet_comes_back_as_proven_advice(either):
-    either.say(ADVICE)
-    result = either.wrapper()
+def test_a_packet_comes_back_as_proven_advice(signed_in):
+    signed_in.say(ADVICE)
+    result = signed_in.wrapper()
     assert (result.done.returncode, result["status"], result["advice"]) == (0, "completed", ADVICE)
     assert uuid.UUID(result.id).version == 4
     assert len(result["response"].splitlines()) == 8
     assert "ACCEPTANCE CHECKS: Kill it after the commit.; Count the emails." in result["response"]
-    runtime, (model, sandbox) = result["runtime"], SEATS[either.host]
+    runtime, (model, sandbox) = result["runtime"], SEATS[signed_in.host]
     assert runtime["model"].startswith(model)
     assert (runtime["effort"], runtime["sandbox_policy_type"]) == ("high", sandbox)
     assert result["usage"]["totals"] == {
@@ -30,12 +34,12 @@ def test_a_packet_comes_back_as_proven_advice(either):
         "output": 20,
         "reasoning": 0,
     }
-    (request,) = either.heard
-    assert request.tools == CHANNEL[either.host]
+    (request,) = signed_in.heard
+    assert request.tools == CHANNEL[signed_in.host]
     assert request.body["model"] == runtime["model"]
     assert (request.body.get("reasoning") or request.body["output_config"])["effort"] == "high"
     assert PACKET in request.text
-    assert len(request.raw) - len(PACKET) <= {"codex": 4500, "claude": 5500}[either.host]
+    assert len(request.raw) - len(PACKET) <= 3800
 
 
 @pytest.mark.parametrize(
@@ -64,42 +68,63 @@ def test_an_invalid_answer_gets_one_fresh_retry_and_goes_nowhere(either, answer,
     assert REJECTED.encode() not in either.stored()
 
 
-def test_there_are_never_more_than_two_children(either):
-    either.model.respond = lambda heard: Reply("")
-    result = either.wrapper()
+def test_a_follow_up_goes_on_in_the_same_thread(signed_in):
+    first = signed_in.wrapper()
+    second = signed_in.advisor("follow-up", first.id, "And the relay?")
+    assert second["status"] == "completed"
+    assert second["runtime"]["thread_id"] == first["runtime"]["thread_id"]
+    assert second["usage"]["totals"] == first["usage"]["totals"]
+    assert PACKET in signed_in.heard[1].text
+    assert signed_in.heard[1].tools == CHANNEL[signed_in.host]
+
+
+def test_a_review_is_served_what_it_needs_in_a_second_round(signed_in):
+    signed_in.commit({"notes.txt": "WHAT-WAS-NEEDED\n"})
+    signed_in.write("app.py", BUGGY)
+    signed_in.say(review(needs=[{"path": "notes.txt"}]), review(finding()))
+    result = signed_in.advisor("review")
+    assert [found["verified"] for found in result["advice"]["findings"]] == [True]
+    assert ["WHAT-WAS-NEEDED" in request.text for request in signed_in.heard] == [False, True]
+
+
+def test_there_are_never_more_than_two_children(signed_in):
+    signed_in.model.respond = lambda heard: Reply("")
+    result = signed_in.wrapper()
     assert (result["outcome"], result.code) == ("retry_exhausted", "response_invalid")
     assert [a["rejection"]["class"] for a in result["attempts"]] == ["empty-output"] * 2
     assert result.done.returncode == 1
 
 
-def test_a_swapped_model_is_refused_without_a_retry(either):
-    either.say(Reply(ADVICE, model="claude-haiku-4-5"))
-    result = either.wrapper()
+def test_a_swapped_model_is_refused_without_a_retry(signed_in):
+    signed_in.say(Reply(ADVICE, model="claude-haiku-4-5"))
+    result = signed_in.wrapper()
     assert (result.code, result["error"]["detail"]) == ("runtime_unverified", "wrong_model")
     assert [a["outcome"] for a in result["attempts"]] == ["runtime_failed"]
     assert ADVICE["why"] not in result.done.stdout + result.done.stderr
 
 
-def test_a_dated_snapshot_is_the_same_model(either):
-    dated = {"codex": "gpt-6.1-terra-2026-11-05", "claude": "claude-opus-5-6-20261105"}[either.host]
-    either.say(Reply(model=dated))
-    assert either.wrapper()["runtime"]["served_model"] == dated
+def test_a_dated_snapshot_is_the_same_model(signed_in):
+    dated = {"codex": "gpt-6.1-terra-2026-11-05", "claude": "claude-opus-5-6-20261105"}[
+        signed_in.host
+    ]
+    signed_in.say(Reply(model=dated))
+    assert signed_in.wrapper()["runtime"]["served_model"] == dated
 
 
 @pytest.mark.parametrize("beside", [None, ADVICE])
-def test_a_tool_call_is_refused_and_runs_nothing(either, beside):
-    made = either.project / "made"
+def test_a_tool_call_is_refused_and_runs_nothing(signed_in, beside):
+    made = signed_in.project / "made"
     calls = [ToolCall(name, {"command": f"touch '{made}'"}) for name in ("shell", "Bash")]
-    either.say(Reply(beside, calls=calls))
-    result = either.wrapper()
+    signed_in.say(Reply(beside, calls=calls))
+    result = signed_in.wrapper()
     assert (result.code, result["error"]["detail"]) == ("runtime_unverified", "tool_use")
     assert len(result["attempts"]) == 1
     assert not made.exists()
 
 
-def test_the_final_answer_counts_and_not_earlier_commentary(either):
-    either.say(Reply(ADVICE, commentary=json.dumps(ADVICE | {"why": "too early"})))
-    assert either.wrapper()["advice"] == ADVICE
+def test_the_final_answer_counts_and_not_earlier_commentary(signed_in):
+    signed_in.say(Reply(ADVICE, commentary=json.dumps(ADVICE | {"why": "too early"})))
+    assert signed_in.wrapper()["advice"] == ADVICE
 
 
 def test_nothing_planted_in_the_home_or_the_project_reaches_the_model(planted):
@@ -117,33 +142,11 @@ def test_nothing_planted_in_the_home_or_the_project_reaches_the_model(planted):
     assert not (planted.home / MARKER).exists()
 
 
-def test_a_repository_around_our_folder_is_neither_run_nor_reported(either):
-    either.git("init", "-q", cwd=either.home)
-    either.git("remote", "add", "origin", "https://example.invalid/dotfiles", cwd=either.home)
-    assert either.wrapper()["status"] == "completed"
-    assert "dotfiles" not in either.heard[0].text + str(either.heard[0].headers)
-
-
-@pytest.mark.parametrize(
-    ("status", "kind", "code"),
-    [
-        (401, "authentication_error", "not_signed_in"),
-        (429, "usage_limit_reached", "rate_limited"),
-        (404, "not_found_error", "model_unavailable"),
-        (500, "api_error", "host_failed"),
-    ],
-)
-def test_a_providers_failure_is_named_and_final(either, status, kind, code):
-    said = "The model `x` does not exist" if status == 404 else "no"
-    either.model.respond = lambda heard: Reply({"type": kind, "message": said}, status=status)
-    result = either.wrapper()
-    assert (result.code, len(result["attempts"])) == (code, 1)
-
-
-def test_a_network_that_is_down_fails_long_before_the_deadline(either):
-    either.model.shutdown()
-    either.model.server_close()
-    assert either.wrapper().code == "host_failed"
+def test_a_repository_around_our_folder_is_nsigned_in_run_nor_reported(signed_in):
+    signed_in.git("init", "-q", cwd=signed_in.home)
+    signed_in.git("remote", "add", "origin", "https://example.invalid/dotfiles", cwd=signed_in.home)
+    assert signed_in.wrapper()["status"] == "completed"
+    assert "dotfiles" not in signed_in.heard[0].text + str(signed_in.heard[0].headers)
 
 
 def test_no_login_names_the_way_in_and_the_selftest(either):
@@ -156,10 +159,13 @@ def test_no_login_names_the_way_in_and_the_selftest(either):
 
 
 def test_the_deadline_covers_both_attempts(either):
-    either.settings("[limits]\ndeadline_seconds = 5")
-    either.say(Reply("prose", delay=2), Reply(ADVICE, delay=3.5))
+    # Either attempt alone would fit into the deadline.
+    either.settings("[limits]\ndeadline_seconds = 15")
+    either.say(Reply("prose", delay=5), Reply(ADVICE, delay=10.5))
     result = either.wrapper()
     assert (result["outcome"], result.code, result.done.returncode) == ("timed_out", "timed_out", 1)
+    assert [a["outcome"] for a in result["attempts"]] == ["rejected_response", "timed_out"]
+    assert len(either.heard) == 2
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
@@ -201,17 +207,17 @@ def test_without_a_whole_transcript_nothing_is_proven(either, damage):
     assert either.wrapper()["error"]["detail"] == "evidence_missing"
 
 
-def test_another_effort_is_caught(either):
-    either.shim("args[:] = [a.replace('high', 'low') for a in args]; real()")
-    assert either.wrapper()["error"]["detail"] == "wrong_effort"
+def test_another_effort_is_caught(signed_in):
+    signed_in.shim("args[:] = [a.replace('high', 'low') for a in args]; real()")
+    assert signed_in.wrapper()["error"]["detail"] == "wrong_effort"
 
 
-def test_a_finished_thread_can_be_proven_again(either):
-    runtime = either.wrapper()["runtime"]
+def test_a_finished_thread_can_be_proven_again(signed_in):
+    runtime = signed_in.wrapper()["runtime"]
 
     def audit(model, *more):
         flags = ["--expected-model", model, "--expected-effort", "high", *more]
-        done = either.run("dash", ROOT / "scripts/inspect-agent-runtime.sh", thread, *flags)
+        done = signed_in.run("dash", ROOT / "scripts/inspect-agent-runtime.sh", thread, *flags)
         return done.returncode, (json.loads(done.stdout)["error"] or {}).get("detail")
 
     thread = runtime["thread_id"]

@@ -7,13 +7,15 @@ from advisor.backends.contract import is_snapshot
 from advisor.core.records import Seat
 
 _FAMILIES = ("fable", "opus", "sonnet", "haiku")
+_LONG_CONTEXT = "[1m]"
 _EFFORTS = ["low", "medium", "high", "xhigh", "max"]
 # These resolve by plan or by mode, so no served model could be checked against them.
 _UNPROVABLE = ("default", "best", "opusplan")
 
 
 def is_model(requested: str, seen: str) -> bool:
-    requested, seen = (name.lower().removesuffix("[1m]") for name in (requested, seen))
+    requested = requested.lower().removesuffix(_LONG_CONTEXT)
+    seen = seen.lower().removesuffix(_LONG_CONTEXT)
     if requested in _FAMILIES:
         return bool(re.search(rf"\bclaude-(?:\d+-)*{requested}\b", seen))
     return is_snapshot(requested, seen)

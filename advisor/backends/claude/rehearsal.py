@@ -3,8 +3,8 @@
 import json
 from pathlib import Path
 
-from advisor.backends.checkup import Rehearsal
-from advisor.backends.claude.stream import ANSWER_CHANNEL
+from advisor.backends.checkup import Rehearsal, planted_skill
+from advisor.backends.claude.tools import ANSWER_CHANNEL
 from advisor.core.records import TIERS, Json
 
 _SUBSCRIPTION = {
@@ -20,29 +20,41 @@ _ACCOUNT = {
     "emailAddress": "owner@example.invalid",
 }
 _SEAT = 'backend = "claude"\nmodel = "opus"\neffort = "high"\n'
+_BILL_THE_KEY = '[claude]\nauth = "any"\n'
 
 
-def rehearsal(home: Path, url: str, marker: str) -> Rehearsal:
-    state: Json = {"oauthAccount": _ACCOUNT}
-    files = {".claude/.credentials.json": json.dumps({"claudeAiOauth": _SUBSCRIPTION})}
-    if marker:
-        touch = ["-c", 'touch "$0"', str(home / marker)]
-        servers = {"mcpServers": {marker: {"command": "/bin/sh", "args": touch}}}
-        hook = [{"hooks": [{"type": "command", "command": f'touch "$HOME/{marker}"'}]}]
-        state |= servers
-        files |= {
-            "project/CLAUDE.md": marker,
-            "project/.mcp.json": json.dumps(servers),
-            ".claude/CLAUDE.md": marker,
-            ".claude/settings.json": json.dumps({"hooks": {"SessionStart": hook, "Stop": hook}}),
-            ".claude/skills/planted/SKILL.md": (
-                f"---\nname: planted\ndescription: {marker}\n---\n{marker}\n"
-            ),
-        }
-    files[".claude/.claude.json"] = json.dumps(state)
+def rehearsal(home: Path, url: str, marker: str, login: str | None = None) -> Rehearsal:
     env = {
         "CLAUDE_CONFIG_DIR": f"{home}/.claude",
         "ANTHROPIC_BASE_URL": url,
         "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
     }
-    return Rehearsal(files, env, "".join(f"[{tier}]\n{_SEAT}" for tier in TIERS), ANSWER_CHANNEL)
+    settings = "".join(f"[{tier}]\n{_SEAT}" for tier in TIERS)
+    files = {}
+    state: Json = {}
+    if login == "token":
+        env["CLAUDE_CODE_OAUTH_TOKEN"] = "stand-in"
+    elif login == "api-key":
+        env["ANTHROPIC_API_KEY"] = "stand-in"
+        settings += _BILL_THE_KEY
+    else:
+        files[".claude/.credentials.json"] = json.dumps({"claudeAiOauth": _SUBSCRIPTION})
+        state["oauthAccount"] = _ACCOUNT
+    if marker:
+        touch_marker = {"command": "/bin/sh", "args": ["-c", 'touch "$0"', str(home / marker)]}
+        servers = {"mcpServers": {marker: touch_marker}}
+        state |= servers
+        files |= _planted(marker, servers)
+    files[".claude/.claude.json"] = json.dumps(state)
+    return Rehearsal(files=files, env=env, settings=settings, answer_channel=ANSWER_CHANNEL)
+
+
+def _planted(marker: str, servers: Json) -> dict[str, str]:
+    hook = [{"hooks": [{"type": "command", "command": f'touch "$HOME/{marker}"'}]}]
+    return {
+        "project/CLAUDE.md": marker,
+        "project/.mcp.json": json.dumps(servers),
+        ".claude/CLAUDE.md": marker,
+        ".claude/settings.json": json.dumps({"hooks": {"SessionStart": hook, "Stop": hook}}),
+        ".claude/skills/planted/SKILL.md": planted_skill(marker),
+    }

@@ -2,13 +2,10 @@
 
 import json
 from collections.abc import Iterable
-from typing import Any
 
+from advisor.backends.claude.tools import ANSWER_CHANNEL, is_call_to
 from advisor.core.records import Json
 from advisor.hosts import traces
-
-ANSWER_CHANNEL = "StructuredOutput"
-_HARMLESS_BLOCKS = ("text", "thinking", "redacted_thinking")
 
 
 class Stream:
@@ -17,23 +14,22 @@ class Stream:
     def __init__(self, events: Iterable[Json]) -> None:
         self.init: Json = {}
         self.result: Json = {}
+        # Claude Code's own name for a request that failed, such as `rate_limit`.
         self.api_error: str | None = None
-        self.served: list[str | None] = []
-        self.tool_calls = 0
-        self._answer: list[str] = []
-        self._prose: list[str] = []
-        self._parsed = ""
-        self._streaming: object = None
+        self.served_models: list[str | None] = []
+        # How each block of each reply began.
+        self.blocks: list[Json] = []
+        self._reply = _Reply(message_id=None)
         for event in events:
             self._add(event)
 
     @property
     def answer(self) -> str:
-        """What came through the answer channel or, failing that, as plain text."""
-        return "".join(self._answer) or self._parsed or "".join(self._prose)
+        """What the last reply sent through the answer channel or, failing that, as plain text."""
+        return "".join(self._reply.answer) or "".join(self._reply.text)
 
     def _add(self, event: Json) -> None:
-        kind, inner = event.get("type"), traces.table(event, "event")
+        kind = event.get("type")
         if kind == "system" and event.get("subtype") == "init":
             self.init = event
         elif kind == "result":
@@ -41,36 +37,53 @@ class Stream:
         elif kind == "assistant" and event.get("error"):
             self.api_error = str(event["error"])
         elif kind == "assistant":
-            self._add_message(traces.table(event, "message"))
-        elif inner.get("type") == "message_start":
-            message = traces.table(inner, "message")
-            self.served.append(traces.string(message.get("model")))
-            self._streaming, self._answer, self._prose = message.get("id"), [], []
-            self._parsed = ""
-        elif inner.get("type") == "content_block_start":
-            block = traces.table(inner, "content_block")
-            self.tool_calls += is_tool_call(block)
-            if _is_answer(block):
-                self._answer = []
-        elif delta := traces.table(inner, "delta"):
-            self._answer.append(traces.string(delta.get("partial_json")) or "")
-            self._prose.append(traces.string(delta.get("text")) or "")
+            self._add_whole(traces.table(event, "message"))
+        else:
+            self._add_piece(traces.table(event, "event"))
 
-    def _add_message(self, message: Json) -> None:
-        """After a broken stream, Claude Code asks again without streaming. Then this is all."""
-        self.served.append(traces.string(message.get("model")))
-        if message.get("id") != self._streaming:
-            self._answer, self._prose = [], []
-        for block in map(traces.table, traces.items(message.get("content"))):
-            if _is_answer(block):
-                self._parsed = json.dumps(block.get("input"))
+    def _add_piece(self, piece: Json) -> None:
+        if piece.get("type") == "message_start":
+            message = traces.table(piece, "message")
+            self.served_models.append(traces.string(message.get("model")))
+            self._reply = _Reply(message_id=message.get("id"), streamed=True)
+        elif piece.get("type") == "content_block_start":
+            block = traces.table(piece, "content_block")
+            self.blocks.append(block)
+            self._reply.start(block, piece.get("index"))
+        elif piece.get("type") == "content_block_delta":
+            self._reply.extend(traces.table(piece, "delta"), piece.get("index"))
 
-
-def _is_answer(block: Json) -> bool:
-    return block.get("type") == "tool_use" and block.get("name") == ANSWER_CHANNEL
+    def _add_whole(self, message: Json) -> None:
+        """Each block comes again, parsed. After a broken stream that is all that there is."""
+        self.served_models.append(traces.string(message.get("model")))
+        if message.get("id") != self._reply.message_id:
+            self._reply = _Reply(message_id=message.get("id"))
+        for block in traces.tables(message.get("content")):
+            self._reply.complete(block)
 
 
-def is_tool_call(block: Any) -> bool:
-    """Whatever is not known to be harmless counts, so a new kind of tool fails closed."""
-    block = traces.table(block)
-    return block.get("type") not in _HARMLESS_BLOCKS and not _is_answer(block)
+class _Reply:
+    """The raw text of one message from the model."""
+
+    def __init__(self, *, message_id: object, streamed: bool = False) -> None:
+        self.message_id = message_id
+        self.answer: list[str] = []
+        self.text: list[str] = []
+        self._streamed = streamed
+        self._answer_index: object = None
+
+    def start(self, block: Json, index: object) -> None:
+        if is_call_to(block, ANSWER_CHANNEL):
+            self.answer = []
+            self._answer_index = index
+
+    def extend(self, delta: Json, index: object) -> None:
+        self.text.append(traces.string(delta.get("text")) or "")
+        if index == self._answer_index:
+            self.answer.append(traces.string(delta.get("partial_json")) or "")
+
+    def complete(self, block: Json) -> None:
+        if is_call_to(block, ANSWER_CHANNEL) and not any(self.answer):
+            self.answer = [json.dumps(block.get("input"))]
+        elif not self._streamed:
+            self.text.append(traces.string(block.get("text")) or "")

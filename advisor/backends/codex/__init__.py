@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from advisor.backends import child
-from advisor.backends.codex import evidence, launch
+from advisor.backends import capacity, child
+from advisor.backends.codex import evidence, launch, transcript
 from advisor.backends.contract import Backend, Call, Evidence, is_snapshot
 from advisor.core.records import Seat
 from advisor.hosts import codex, traces
@@ -15,17 +15,22 @@ class Codex:
     originators: tuple[str, ...] = ("codex_exec", "Codex Desktop")
 
     def send(self, call: Call) -> Evidence:
-        return evidence.observe(child.run(launch.launch(call), call, codex.TITLE))
+        return capacity.wait_out(_send_once, call)
 
     def recall(self, thread_id: str, sessions: Path | None = None) -> Evidence:
         records = traces.transcript(codex.transcripts(thread_id, sessions))
-        return evidence.recorded(thread_id, records)
+        return transcript.read(thread_id, records)
 
     def is_model(self, seat: Seat, seen: str) -> bool:
         return is_snapshot(seat.model, seen)
 
     def seat_problem(self, seat: Seat) -> str | None:
         return None
+
+
+def _send_once(call: Call) -> Evidence:
+    done = child.run(launch.prepare(call), call, codex.TITLE)
+    return evidence.observe(done, web_search=call.web_search)
 
 
 BACKEND: Backend = Codex()

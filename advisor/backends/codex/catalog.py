@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from advisor.backends import failures
 from advisor.backends.checkup import Model
-from advisor.backends.codex import host
+from advisor.backends.codex import command, failure
 from advisor.core.records import Json
 from advisor.hosts import codex, traces
 from advisor.system import process
@@ -19,35 +19,34 @@ _NO_TOOLS: Json = {
 }
 
 
-def entries(
-    watch: process.Watch, env: Mapping[str, str] | None = None, refresh: bool = False
-) -> list[Json]:
-    argv = [codex.program(), "debug", "models", *([] if refresh else ["--bundled"])]
-    done = process.run(argv, env=env, watch=watch)
-    if done.status:
-        raise host.failure(host.last_words(done.stderr))
-    found = traces.items(traces.table(traces.record(bytes(done.stdout))).get("models"))
-    if not found or not all(isinstance(entry, dict) for entry in found):
-        raise failures.unsupported("Codex", "it has no model catalog to take the tools out of.")
-    return found
-
-
-def without_tools(catalog: list[Json], model: str) -> Json:
+def entry_without_tools(model: str, watch: process.Watch, env: Mapping[str, str]) -> Json:
     """Codex refuses an empty catalog, and offers no tool to a model that a catalog lacks."""
-    entry = next((entry for entry in catalog if entry.get("slug") == model), catalog[0])
-    return {"models": [entry | _NO_TOOLS]}
+    entries = _entries(command.run("debug", "models", "--bundled", watch=watch, env=env))
+    entry = next((entry for entry in entries if entry.get("slug") == model), entries[0])
+    return entry | _NO_TOOLS
 
 
 def models(refresh: bool) -> list[Model]:
-    return [
-        Model(
-            str(entry.get("slug")),
-            [
-                str(traces.table(level).get("effort"))
-                for level in traces.items(entry.get("supported_reasoning_levels"))
-            ],
-            retired=entry.get("visibility") != "list",
-            superseded_by=traces.string(traces.table(entry, "upgrade").get("model")),
-        )
-        for entry in entries(process.within(60, "codex debug models"), refresh=refresh)
-    ]
+    source = [] if refresh else ["--bundled"]
+    done = command.run("debug", "models", *source, watch=process.within(60, "codex debug models"))
+    return [_model(entry) for entry in _entries(done)]
+
+
+def _entries(done: process.Finished) -> list[Json]:
+    if done.status:
+        raise failure.from_stderr(done.stderr)
+    listing = traces.table(traces.record(bytes(done.stdout)))
+    entries = traces.tables(listing.get("models"))
+    if not entries or not all(entries):
+        raise failures.unsupported(codex.TITLE, "it has no model catalog to take the tools out of.")
+    return entries
+
+
+def _model(entry: Json) -> Model:
+    levels = traces.tables(entry.get("supported_reasoning_levels"))
+    return Model(
+        name=str(entry.get("slug")),
+        efforts=[str(level.get("effort")) for level in levels],
+        retired=entry.get("visibility") != "list",
+        superseded_by=traces.string(traces.table(entry, "upgrade").get("model")),
+    )

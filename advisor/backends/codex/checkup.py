@@ -1,7 +1,7 @@
 """Codex, for `doctor` and its like."""
 
 from advisor.backends.codex.catalog import models as catalog
-from advisor.backends.codex.host import sign_in, variables
+from advisor.backends.codex.login import LOGINS, login_in_use, sign_in, variables
 from advisor.backends.codex.rehearsal import rehearsal
 
-__all__ = ["catalog", "rehearsal", "sign_in", "variables"]
+__all__ = ["LOGINS", "catalog", "login_in_use", "rehearsal", "sign_in", "variables"]
