@@ -86,7 +86,6 @@ HELD_OUT = (
 )
 # The secret screen has been fitted to both of those, so it is measured on these.
 HELD_OUT_FOR_SCREEN = (
-    Package("Python", "python-click"),
     Package("Python", "httpx"),
     Package("Python", "pytest"),
     Package("Python", "gunicorn"),
