@@ -1,25 +1,26 @@
 """The benchmarks. Each yields rows, and is named on the command line by its function's name."""
 
+import importlib
 import json
 import os
 import sqlite3
 import sys
 import sysconfig
 import uuid
-from collections import Counter
 from contextlib import closing
 from functools import partial
 from pathlib import Path
 from unittest import mock
 
-from advisor import backends, hosts
+from advisor import hosts
 from advisor.backends.contract import Call
 from advisor.core.records import HOSTS
 from advisor.engine import strict
-from advisor.exhibits import exhibit, gather, secrets
-from advisor.exhibits.quotes import Sent
+from advisor.exhibits import secrets, subject
+from advisor.exhibits.manifest import Manifest
 from advisor.exhibits.workspace import Workspace
-from advisor.kinds import decision
+from advisor.jobs.running import quietly
+from advisor.kinds.decision import advice
 from advisor.standin.replies import Reply
 from advisor.system import config, manifest
 from benchmarks.measure import Row, command, compare, function
@@ -43,12 +44,23 @@ def packet_of(size):
 
 def bare(world, prompt=PACKET):
     """The very child that the wrapper starts, with its files made beforehand."""
-    kind, folder = decision.kind(), world.home / f"bare-{uuid.uuid4()}"
+    form, folder = advice.form(), world.home / f"bare-{uuid.uuid4()}"
     (folder / "empty").mkdir(parents=True)
     with mock.patch.dict(os.environ, world.env, clear=True):
-        settings, schema = config.load(), strict.adapt(kind.schema).schema
-        request = (settings.select(), settings, kind.instructions, schema, prompt, None)
-        launch = backends.get(world.host).launch(Call(*request, folder, folder / "empty"), object)
+        settings = config.load()
+        call = Call(
+            seat=settings.select(),
+            settings=settings,
+            instructions=form.instructions,
+            schema=strict.adapt(form.schema).schema,
+            prompt=prompt,
+            folder=folder,
+            empty_folder=folder / "empty",
+            watch=quietly,
+            say=quietly,
+            log=quietly,
+        )
+        launch = importlib.import_module(f"advisor.backends.{world.host}.launch").prepare(call)
     return command(world, *launch.argv, stdin=launch.stdin, env=launch.env, cwd=folder / "empty")
 
 
@@ -57,7 +69,7 @@ def unlimited(world, more=""):
 
 
 def wire():
-    for host, budget in zip(HOSTS, (4500, 5500), strict=True):
+    for host, budget in zip(HOSTS, (3800, 3800), strict=True):
         with make(host) as world:
             world.wrapper()
             plain = ["exec", "--skip-git-repo-check", "-s", "read-only", "-m", "gpt-6.1-terra", "-"]
@@ -72,7 +84,7 @@ def wire():
 
 
 def wrapper():
-    for host, budget in zip(HOSTS, (3, 2), strict=True):
+    for host, budget in zip(HOSTS, (2.5, 2.5), strict=True):
         with make(host) as world:
             unlimited(world)
             for name, packet in (("1 KB", PACKET), ("900 KB", packet_of(900_000))):
@@ -182,11 +194,7 @@ def store():
             unlimited(world)
         full.wrapper()
         with closing(sqlite3.connect(full.state / "store.sqlite3")) as db, db:
-            (_, _, _, *rest) = db.execute("SELECT * FROM consultations").fetchone()
-            rows = ([None, (name := str(uuid.uuid4())), name, *rest] for _ in range(100_000))
-            db.executemany(
-                f"INSERT INTO consultations VALUES ({','.join('?' * (len(rest) + 3))})", rows
-            )
+            _copy_first_row(db, 100_000)
         for argv, stdin in ((("advisor", "history"), ""), ((WRAPPER,), PACKET)):
             pair = [command(world, *argv, stdin=stdin) for world in (full, empty)]
             yield compare(f"`{Path(argv[-1]).stem}`, 100,000 rows", *pair, 1.25, 21)
@@ -223,7 +231,8 @@ def linear():
         workspace = Workspace.around(world.project, config.parse(b"", Path("settings")))
 
         def work(name):
-            sent = Sent([exhibit.render(gather.gather(workspace, [name], None, 10**8))])
+            sent = Manifest()
+            sent.add(subject.of_files(workspace, [name]).sent)
             for line in range(20):
                 sent.locate(name, line, f"a quotation that is not there {line}")
 
@@ -242,20 +251,6 @@ def panel():
             three = command(world, "advisor", "panel", *lenses, "--json", stdin=PACKET)
             one = command(world, "advisor", "consult", "--json", stdin=PACKET)
             yield compare(f"{host}: a panel of three, the model taking 2 s", three, one, 1.3, 3)
-
-
-def gate():
-    with make() as world:
-        unlimited(world)
-        world.commit({f"src/{n}.py": f"x = {n}\n" for n in range(200)})
-        hook = command(world, sys.executable, "-I", "-m", "advisor", "gate", stdin="{}")
-        nothing = command(world, sys.executable, "-c", "pass")
-        yield compare("`gate`, clean tree", hook, nothing, 5, 41)
-        world.write("src/0.py", "changed\n")
-        yield compare("`gate`, a change that was reviewed already", hook, nothing)
-        world.commit({f"lib/{n // 100}/{n}.py": f"x = {n}\n" for n in range(20_000)})
-        status = command(world, "git", "status", "--porcelain")
-        yield compare("`gate`, clean tree of 20,000 files, against `git status`", hook, status)
 
 
 def server():
@@ -277,24 +272,39 @@ def server():
         late = sum(manifest.load()["trigger"] not in heard.text for heard in world.heard)
         yield Row("Codex starts whose first request lacks the trigger", "of 10", "", late, 0, "")
         yield Row("MCP `tools/list`, bytes", "", "", len(json.dumps(start())), 8000, "")
-    yield Row("`SKILL.md`, bytes", "", "", (ROOT / "SKILL.md").stat().st_size, 6500, "")
+    yield Row("`SKILL.md`, bytes", "", "", (ROOT / "SKILL.md").stat().st_size, 4800, "")
 
 
-def screen():
-    """How often the secret screen fires on ordinary code."""
-    for package in ("pip", "mypy", "pygments", "rich", "pydantic", "cryptography", "mcp"):
-        files = list(Path(sysconfig.get_path("purelib"), package).rglob("*.py"))
-        texts = [path.read_text(errors="replace") for path in files]
-        hits = Counter(hit.kind for text in texts for hit in secrets.mask(text)[1])
-        lines = sum(text.count("\n") for text in texts)
-        yield Row(
-            f"secret screen on {package}",
-            f"{lines:,} lines",
-            ", ".join(hits),
-            hits.total(),
-            None,
-            " hits",
-        )
+def results():
+    """What a tool's result costs the root, and the ways of looking at the past."""
+    with make() as world, rpc.serve(world) as client:
+        unlimited(world)
+        world.commit({"app.py": "old\n"})
+        world.write("app.py", real_code(3000))
+        thread = {"threadId": str(uuid.uuid4())}
+        for tool, given in (("consult", {"packet": PACKET}), ("review", {})):
+            result = client.call(tool, thread, **given)
+            beyond = len(json.dumps(result)) - len(json.dumps(result["advice"]))
+            yield Row(f"`{tool}` tool: bytes beyond the advice", "", "", beyond, 800, "")
+        plain = command(world, "advisor", "history")
+        page = command(world, "advisor", "result", "--format", "markdown")
+        yield compare("`result --format markdown`, against `history`", page, plain)
+        with closing(sqlite3.connect(world.state / "store.sqlite3")) as db, db:
+            _copy_first_row(db, 10_000, with_text=True)
+        search = command(world, "advisor", "history", "--search", "nowhere")
+        yield compare("`history --search`, 10,000 answers, against `history`", search, plain)
 
 
-ALL = [wire, wrapper, crowded, store, review, linear, panel, gate, server, screen, kinds]
+def _copy_first_row(db, times, with_text=False):
+    (_, _, _, *rest) = db.execute("SELECT * FROM consultations").fetchone()
+    names = [str(uuid.uuid4()) for _ in range(times)]
+    marks = ",".join("?" * (len(rest) + 3))
+    db.executemany(
+        f"INSERT INTO consultations VALUES ({marks})", ([None, n, n, *rest] for n in names)
+    )
+    if with_text:
+        (_, *text) = db.execute("SELECT * FROM texts").fetchone()
+        db.executemany("INSERT INTO texts VALUES (?, ?, ?, ?)", ([name, *text] for name in names))
+
+
+ALL = [wire, wrapper, crowded, store, review, linear, panel, server, results, kinds]

@@ -95,6 +95,9 @@ class Machine:
         assert b"Traceback" not in err, err.decode()
         return subprocess.CompletedProcess(argv, process.returncode, out.decode(), err.decode())
 
+    def json(self, *arguments, **options):
+        return json.loads(self.run("advisor", *arguments, "--json", **options).stdout)
+
     def scratch(self):
         return list(self.state.glob("run/*"))
 
@@ -128,9 +131,6 @@ class World(Machine):
     def advisor(self, *arguments, **options):
         """An `advisor` command that prints an envelope."""
         return envelope(self.run("advisor", *arguments, "--json", **options))
-
-    def json(self, *arguments, **options):
-        return json.loads(self.run("advisor", *arguments, "--json", **options).stdout)
 
     def is_codex(self, version):
         return f" {version}." in self.run(self.env["ADVISOR_CODEX_BIN"], "--version").stdout

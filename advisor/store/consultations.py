@@ -87,8 +87,8 @@ def add(db: Connection, entry: Entry) -> None:
     )
 
 
-def end(db: Connection, identifier: str, ending: Ending) -> None:
-    """Record how it ended, once."""
+def end(db: Connection, identifier: str, ending: Ending) -> bool:
+    """Record how it ended, unless that has been done. Returns whether it had not."""
     ended = db.execute(
         """
         UPDATE consultations SET outcome = :outcome, error = :error, thread_id = :thread_id,
@@ -107,6 +107,7 @@ def end(db: Connection, identifier: str, ending: Ending) -> None:
     # A whole costs only what its members do, and they are counted themselves.
     if ended.rowcount and not members(db, identifier):
         _add_to_totals(db, identifier)
+    return ended.rowcount > 0
 
 
 def find(db: Connection, prefix: str) -> Entry:

@@ -11,7 +11,7 @@ from pathlib import Path
 from sqlite3 import Connection
 
 from advisor.core import plain
-from advisor.store import answers, consultations
+from advisor.store import answers, consultations, spending
 from advisor.system import leases, paths
 
 _WAITING = "unstored"
@@ -22,11 +22,15 @@ class Deposit:
     entry: consultations.Entry
     ending: consultations.Ending
     kept: answers.Kept
+    # What could not be counted against the limits at the time.
+    charges: tuple[spending.Charge, ...] = ()
 
 
 def put(db: Connection, deposit: Deposit) -> None:
     consultations.add(db, deposit.entry)
-    consultations.end(db, deposit.entry.id, deposit.ending)
+    if consultations.end(db, deposit.entry.id, deposit.ending):
+        for charge in deposit.charges:
+            spending.add(db, charge)
     answers.keep(db, deposit.entry.id, deposit.kept)
 
 

@@ -11,18 +11,26 @@ class Spent:
     tokens: int = 0
 
 
+@dataclass(frozen=True, kw_only=True)
+class Charge:
+    day: str
+    allowance: str
+    runs: int = 0
+    tokens: int = 0
+
+
 def today() -> str:
     return time.strftime("%Y-%m-%d")
 
 
-def add(db: Connection, allowance: str, spent: Spent) -> None:
+def add(db: Connection, charge: Charge) -> None:
     db.execute(
         """
         INSERT INTO days (day, allowance, runs, tokens) VALUES (?, ?, ?, ?)
         ON CONFLICT (day, allowance)
         DO UPDATE SET runs = runs + excluded.runs, tokens = tokens + excluded.tokens
         """,
-        (today(), allowance, spent.runs, spent.tokens),
+        (charge.day, charge.allowance, charge.runs, charge.tokens),
     )
 
 
