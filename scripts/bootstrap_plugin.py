@@ -6,6 +6,8 @@ lies in a folder of our own, the runtime:
     libraries-HASH/     the dependencies, fetched once for every release that has the same ones
     release-CHECKSUM/   a small environment: a copy of the plugin, and a path to its libraries
     advisor             a link to the launcher of the latest release
+    installed-in-HOST   a link to that of the release which `advisor install` registered
+    origin              the marketplace's URL, once `advisor install` has taken its place
 """
 
 import compileall
@@ -44,6 +46,7 @@ def main(release: Path) -> None:
     (release / "libraries").symlink_to(libraries)
     search_path = f"{source}\n{site_packages(libraries)}\n"
     (site_packages(release) / "advisor.pth").write_bytes(os.fsencode(search_path))
+    remember_hosts(release / "bin/python")
     # The launcher comes last, since environment.sh takes it to mean that the release is whole.
     write_launcher(launcher, release / "bin/python")
     (runtime / "advisor").unlink(missing_ok=True)
@@ -71,6 +74,12 @@ def run(command: list[str | Path]) -> None:
     """A command that fails has said why."""
     if status := subprocess.call(command, cwd="/"):
         sys.exit(status)
+
+
+def remember_hosts(python: Path) -> None:
+    """As `advisor install` does, for the shell route. The release works without it."""
+    code = "from advisor.setup import install; install.remember_hosts()"
+    subprocess.call([python, "-I", "-c", code], stderr=subprocess.DEVNULL)
 
 
 def site_packages(environment: Path) -> Path:

@@ -151,6 +151,12 @@ def test_a_denied_project_stays_denied(world, stocked):
     assert consult(world, "codex")["error"]["code"] == "project_denied"
 
 
+def test_a_project_that_cannot_be_identified_might_be_a_denied_one(world, stocked):
+    add(world, "codex", stocked)
+    world.settings(f'[projects]\ndeny = ["{world.project}"]')
+    assert consult(world, "codex", "--ephemeral")["error"]["code"] == "project_denied"
+
+
 def test_with_no_transcript_the_plugins_folder_still_is_not_the_workspace(world, stocked):
     add(world, "codex", stocked)
     result = consult(world, "codex", "--ephemeral", attach=["README.md"])
@@ -178,6 +184,10 @@ def test_the_shell_route_works_and_its_preflight_installs_nothing(world, stocked
     result = envelope(world.run("/bin/sh", plugin / "scripts/run-advisor.sh", stdin=PACKET))
     assert result["status"] == "completed"
     assert result["runtime"]["parent_thread_id"] == world.env["CODEX_THREAD_ID"]
+    # A later login shell no longer has the program.
+    lost = {"ADVISOR_CODEX_BIN": None}
+    again = world.run("/bin/sh", plugin / "scripts/run-advisor.sh", stdin=PACKET, env=lost)
+    assert envelope(again)["status"] == "completed"
 
 
 @each_root
@@ -223,3 +233,37 @@ def test_uninstall_removes_a_marketplaces_plugin(world, market, root):
     assert checks(world.run("advisor", "doctor", "--json"))[f"{root}.plugin"]["status"] == "ok"
     assert "removed the plugin" in must(world.run("advisor", "uninstall", "--agent", root)).stdout
     assert times_registered(world, root) == 0
+
+
+@each_root
+def test_a_contributor_who_opens_the_repository_gets_no_plugin_by_it(world, market, root):
+    roots.script(world)
+    roots.run(world, root, cwd=market.folder)
+    (request,) = roots.requests(world)
+    assert "consultation" not in request.text
+    assert [tool for tool in request.tools if "advisor" in tool] == []
+    servers = must(world.run(hosts.get(root).program(), "mcp", "list", cwd=market.folder))
+    assert "No MCP servers configured" in servers.stdout
+
+
+def test_hints_name_a_launcher_that_runs(world, stocked):
+    plugin = add(world, "codex", stocked)
+    hint = world.run(plugin / "scripts/advisor", "update", "--agent", "claude").stderr
+    command = re.search("Run `(.*)`", hint)[1]
+    assert shlex.split(command)[0] == str(runtime(world) / "advisor")
+    assert "installed the plugin" in must(world.run("sh", "-c", command)).stdout
+
+
+def test_a_key_that_the_manifest_cannot_pass_on_is_named_and_the_hint_mends_it(world, stocked):
+    config = world.home / ".codex/config.toml"
+    config.write_text(f'{config.read_text()}env_key = "TEAM_KEY"\n')
+    world.env["TEAM_KEY"] = "key-value"
+    add(world, "codex", stocked)
+    error = consult(world, "codex")["error"]
+    assert (error["code"], error["detail"]) == ("not_signed_in", "key_not_passed")
+    assert "TEAM_KEY" in error["message"]
+    found = checks(world.run(runtime(world) / "advisor", "doctor", "--json"))["codex.variables"]
+    assert "TEAM_KEY" in found["message"]
+    assert str(runtime(world)) in found["fix"]
+    must(world.run("sh", "-c", re.search("`(.*)`", error["hint"])[1]))
+    assert consult(world, "codex")["advice"] == ADVICE

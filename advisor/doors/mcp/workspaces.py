@@ -13,6 +13,7 @@ from advisor.system.config import Settings
 def for_consulting(origin: Origin, asked: str | None, settings: Settings) -> Workspace:
     """The host's workspace. Only where it has none may an argument pick an allowed one."""
     folder = _folder(origin)
+    _require_known(origin, folder, settings)
     of_host = Workspace.around(folder, settings)
     host_has_one = is_workspace(of_host.root)
     allowed = settings.allow or ()
@@ -38,6 +39,17 @@ def for_history(origin: Origin) -> Path:
     if is_workspace(folder):
         return root_of(folder)
     return for_consulting(origin, None, config.load()).root
+
+
+def _require_known(origin: Origin, folder: Path, settings: Settings) -> None:
+    """A marketplace's server waits in `/`, and Codex may not say where its thread works."""
+    unknown = origin.parent.host == "codex" and origin.workspace is None and folder == Path("/")
+    if unknown and settings.deny:
+        raise AdvisorError(
+            "project_denied",
+            "Codex did not say where it works, and that may be in projects.deny.",
+            "Start Codex without --ephemeral, or run `advisor install --agent codex`.",
+        )
 
 
 def _folder(origin: Origin) -> Path:

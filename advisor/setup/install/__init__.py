@@ -3,6 +3,7 @@
 Each function yields what it has done, a line at a time.
 """
 
+import os
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
@@ -15,7 +16,7 @@ from advisor.roots.installation import Registration
 from advisor.setup.install import hooks, instructions, marketplace, payload
 from advisor.setup.install.hooks import Choice, Hooks
 from advisor.setup.install.roots import INSTALLATIONS
-from advisor.system import config, launcher, leases, paths, programs
+from advisor.system import config, launcher, leases, paths, process, programs
 
 
 def present() -> list[str]:
@@ -27,6 +28,14 @@ def lacks_host() -> bool:
     """Whether the tiers need a host, on a machine that has none."""
     seats = config.load().seats
     return not present() and any(seats[tier].backend in HOSTS for tier in TIERS)
+
+
+def remember_hosts() -> None:
+    """A root's login shell may have lost the PATH on which the hosts are now."""
+    paths.private_folder(paths.home())
+    for host in HOSTS:
+        if program := os.environ.get(programs.variable(host)) or process.on_path(host):
+            programs.remember(host, program)
 
 
 def install(host: str, choice: Choice) -> Iterator[str]:
@@ -43,13 +52,12 @@ def install(host: str, choice: Choice) -> Iterator[str]:
         payload.stage(folder, payload.files(host, after, settings))
         launcher.pin(host)
         if former and former.url:
-            marketplace.remember_origin(host, former.url)
+            marketplace.remember_origin(former.url)
         # Both routes give the marketplace one name, for which a host takes only one source.
         if not former or former.folder.resolve() != folder.resolve():
             installation.unregister()
         installation.register(folder)
-        for name in present():
-            programs.remember(name, hosts.get(name).program())
+        remember_hosts()
     yield f"{'updated' if former else 'installed'} the plugin; start a new session to use it"
     if former and marketplace.is_source_of(former):
         yield f"it replaces the marketplace's; update it with `advisor update --agent {host}`"
@@ -67,7 +75,7 @@ def update(host: str, choice: Choice) -> Iterator[str]:
     elif plugin.url and choice.applied_to(hooks.NONE) == hooks.NONE:
         INSTALLATIONS[host].fetch_update()
         yield "updated the plugin from its marketplace; start a new session to use it"
-    elif url := marketplace.origin(host):
+    elif url := marketplace.origin():
         marketplace.run_newest(url, ["install", "--agent", host, *choice.flags()])
     else:
         yield from install(host, choice)
@@ -75,7 +83,8 @@ def update(host: str, choice: Choice) -> Iterator[str]:
 
 def remove_hooks(host: str, choice: Choice) -> Iterator[str]:
     plugin = _installed(host)
-    if choice.applied_to(hooks.found_in(plugin.folder)) == hooks.found_in(plugin.folder):
+    before = hooks.found_in(plugin.folder)
+    if choice.applied_to(before) == before:
         yield "that hook was not installed"
     elif not plugin.enabled:
         yield "the plugin is disabled, so its hooks do not run; it was left alone"
@@ -89,7 +98,6 @@ def uninstall(host: str, project: Path) -> Iterator[str]:
     former = installation.registration()
     installation.unregister()
     shutil.rmtree(payload.folder(host), ignore_errors=True)
-    marketplace.forget_origin(host)
     yield "removed the plugin" if former else "the plugin was not installed"
     file = project / installation.INSTRUCTIONS_FILE
     if instructions.remove(file):

@@ -4,7 +4,6 @@ import json
 import os
 import subprocess
 import tempfile
-from pathlib import Path
 
 from advisor import __version__
 from advisor.core.errors import AdvisorError
@@ -12,6 +11,8 @@ from advisor.roots.installation import MARKETPLACE, Registration
 from advisor.setup.install import payload, server
 from advisor.setup.install.roots import INSTALLATIONS
 from advisor.system import launcher, paths
+
+_ORIGIN_FILE = "origin"
 
 
 def committed_files() -> payload.Files:
@@ -28,26 +29,23 @@ def is_source_of(plugin: Registration) -> bool:
     return plugin.url is not None or (plugin.folder / "pyproject.toml").exists()
 
 
-def remember_origin(host: str, url: str) -> None:
+def remember_origin(url: str) -> None:
     """`install` takes the marketplace away, and with it this user's way to get new versions."""
-    if launcher.runtime():
-        paths.replace_file(_origin_file(host), url.encode())
+    if runtime := launcher.runtime():
+        paths.replace_file(runtime / _ORIGIN_FILE, url.encode())
 
 
-def origin(host: str) -> str | None:
+def origin() -> str | None:
     """Where to get a newer version of this program, unless a clone or pip is the way to it."""
-    if launcher.runtime() and _origin_file(host).exists():
-        return _origin_file(host).read_text("utf-8")
+    runtime = launcher.runtime()
+    if runtime and (runtime / _ORIGIN_FILE).exists():
+        return (runtime / _ORIGIN_FILE).read_text("utf-8")
     return None
-
-
-def forget_origin(host: str) -> None:
-    _origin_file(host).unlink(missing_ok=True)
 
 
 def run_newest(url: str, arguments: list[str]) -> None:
     """Fetch the repository, and run its `advisor` on the user's terminal."""
-    with tempfile.TemporaryDirectory(dir=paths.home()) as scratch:
+    with tempfile.TemporaryDirectory() as scratch:
         # At such a path, the launcher knows that it is a marketplace's copy and not a clone.
         copy = os.path.join(scratch, "marketplaces", MARKETPLACE)
         if subprocess.call(["git", "clone", "--quiet", "--depth", "1", "--", url, copy]):
@@ -56,7 +54,3 @@ def run_newest(url: str, arguments: list[str]) -> None:
         if subprocess.call(["/bin/sh", f"{copy}/scripts/advisor", *arguments]):
             message = "The new version could not be installed."
             raise AdvisorError("host_failed", message, "See its message above.")
-
-
-def _origin_file(host: str) -> Path:
-    return payload.folder(host).with_suffix(".origin")
