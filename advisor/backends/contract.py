@@ -20,6 +20,8 @@ class Call:
     schema: Json
     prompt: str
     resume: str | None = None
+    # The consultation with whose stored text a backend may keep its own. A member's is the whole.
+    consultation_id: str = ""
     # For research alone: the host's own web search is then the one tool on offer.
     web_search: bool = False
     # Private to this call, and removed after it.
@@ -64,6 +66,8 @@ class Evidence:
     cost_usd: float | None = None
     searches: list[str] = field(default_factory=list)
     urls_seen: set[str] = field(default_factory=set)
+    # For a backend that keeps the thread itself, and must keep no answer that is rejected.
+    on_accepted: Callable[[], None] | None = None
 
 
 class Backend(Protocol):

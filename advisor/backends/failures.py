@@ -11,14 +11,14 @@ _OUTDATED = (
     r"upgrade to the latest",
     r"claude update",
 )
-_REFUSED = (
+REFUSED = (
     r"content[ _]filter",
     r"content management policy",
     r"(usage|cyber|bio)[ _]polic",
     r"flagged (this|for|as)",
     r"for safety reasons",
 )
-_NO_SUCH_MODEL = (
+NO_SUCH_MODEL = (
     r"model_not_found",
     r"deployment.{0,40}(not ?found|not exist)",
     r"\bmodel\b.{0,160}(not (exist|found|supported|available)|deprecated|retired)",
@@ -27,11 +27,11 @@ _NO_SUCH_MODEL = (
     r"not available (with|on) .{0,30}\bplan",
     r"with your ChatGPT plan, upgrade",
 )
-_NO_SUCH_EFFORT = (r"reasoning[._ ]effort", r"effort (level|parameter)")
+NO_SUCH_EFFORT = (r"reasoning[._ ]effort", r"effort (level|parameter)")
 _OUT_OF_CREDIT = (r"quota", r"out of credits", r"credit balance", r"spend cap")
 _LIMITED = (r"usage limit", r"rate.limit")
 _AT_CAPACITY = (r"at capacity", r"overloaded")
-_TOO_LONG = (r"context.(window|length)", r"prompt is too long")
+TOO_LONG = (r"context.(window|length)", r"prompt is too long")
 _CUT_SHORT = (r"max_output_tokens", r"output token maximum")
 _BAD_SCHEMA = (r"invalid.{0,10}schema", r"input_schema")
 _NO_NODE = (r"env: .?node.?: No such file",)
@@ -67,7 +67,7 @@ def of_provider(host: str, said: str, status: int | None = None) -> AdvisorError
     if says(said, *_OUTDATED):
         message = f"This {host} is too old for the model: {said}"
         return AdvisorError("host_unsupported", message, f"Update {host}.")
-    if says(said, *_REFUSED):
+    if says(said, *REFUSED):
         return model_refused(said)
     if status == 402 or says(said, *_OUT_OF_CREDIT):
         message = f"The account's allowance is spent: {said}"
@@ -76,10 +76,10 @@ def of_provider(host: str, said: str, status: int | None = None) -> AdvisorError
         return rate_limited(said)
     if status in (503, 529) or says(said, *_AT_CAPACITY):
         return AtCapacity(said)
-    if says(said, *_NO_SUCH_EFFORT):
+    if says(said, *NO_SUCH_EFFORT):
         message = f"The provider does not serve this model at this effort: {said}"
         return AdvisorError("model_unavailable", message, "Set another with `advisor-models set`.")
-    if status == 404 or says(said, *_NO_SUCH_MODEL):
+    if status == 404 or says(said, *NO_SUCH_MODEL):
         return model_unavailable(said)
     return None
 
@@ -129,7 +129,7 @@ def host_failed(host: str, said: str, status: int | None = None) -> AdvisorError
 
 
 def _remedy(said: str, status: int | None) -> str:
-    if says(said, *_TOO_LONG) or status == 413:
+    if says(said, *TOO_LONG) or status == 413:
         return "This is more than the model can hold. Send less."
     if says(said, *_CUT_SHORT):
         return "The model reached its output limit. Ask for less, or lower the effort."

@@ -9,7 +9,8 @@ from advisor.core.records import Seat
 from advisor.engine.envelope import Runtime
 
 _HINTS = {
-    "wrong_model": "Check that the provider serves this model, or change the seat.",
+    "wrong_model": "Check that the provider serves this model, or change the seat. "
+    "On the api backend, `served_as` admits another name for the same model.",
     "wrong_effort": "Pick an effort that this model supports (`advisor-models list`).",
 }
 

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from sqlite3 import Connection
 
 from advisor.engine import job
-from advisor.store import answers, consultations, database, deposits
+from advisor.store import answers, consultations, database, deposits, turns
 
 DIED = "worker_died"
 
@@ -20,6 +20,8 @@ def settled_store() -> Iterator[Connection]:
             deposits.put(db, deposit)
         for entry in dead:
             consultations.end(db, entry.id, consultations.Ending(outcome="failed", error=DIED))
+            if answers.get(db, entry.id) is None:
+                turns.forget(db, entry.id)
         answers.expire(db)
         # What has been settled stands, even if the reader then fails.
         db.execute("COMMIT")

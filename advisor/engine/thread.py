@@ -106,6 +106,8 @@ class Thread:
                 usage=usage,
             )
             self.attempts.append(attempt)
+        if evidence.on_accepted:
+            evidence.on_accepted()
         self.id = evidence.thread_id
         self.accepted_proof = self.proof
         self.evidence = evidence
@@ -121,6 +123,7 @@ class Thread:
             schema=adapted.schema,
             prompt=prompt,
             resume=self.id,
+            consultation_id=self._job.id,
             web_search=form.web_search,
             folder=paths.private_folder(self._job.folder / new_id()),
             empty_folder=self._job.empty_folder(),

@@ -12,13 +12,14 @@ from typing import Any, Self
 from urllib.parse import urlsplit
 
 from advisor.core.records import Json
-from advisor.standin import chatgpt, messages_api, responses_api
+from advisor.standin import chat_api, chatgpt, messages_api, responses_api
 from advisor.standin.replies import Heard, Reply
 
 # By the end of the path. Each has `offered`, and `events` for a stream or `whole` without one.
 _APIS: dict[str, ModuleType] = {
     "/responses": responses_api,
     "/v1/messages": messages_api,
+    "/chat/completions": chat_api,
 }
 _CLIENT_SEARCHES = {responses_api.CLIENT_SEARCH, messages_api.CLIENT_SEARCH}
 

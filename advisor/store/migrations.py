@@ -62,5 +62,21 @@ MIGRATIONS = (
     ALTER TABLE consultations ADD COLUMN parent TEXT;
     CREATE INDEX by_parent ON consultations (parent) WHERE parent IS NOT NULL;
     CREATE INDEX by_job ON consultations (job);
+    CREATE TABLE turns (
+        thread_id TEXT NOT NULL,
+        number INTEGER NOT NULL,
+        consultation_id TEXT NOT NULL REFERENCES consultations (id) ON DELETE CASCADE,
+        model TEXT NOT NULL,
+        effort TEXT NOT NULL,
+        prompt TEXT NOT NULL,
+        served_model TEXT,
+        answer TEXT,
+        PRIMARY KEY (thread_id, number)
+    );
+    CREATE INDEX by_consultation ON turns (consultation_id);
+    CREATE TRIGGER threads_go_with_texts AFTER DELETE ON texts BEGIN
+        DELETE FROM turns
+        WHERE thread_id IN (SELECT thread_id FROM turns WHERE consultation_id = old.id);
+    END;
     """,
 )

@@ -72,15 +72,21 @@ def _workspace(earlier: Entry, caller: Workspace) -> Workspace:
 
 
 def _check_vendor(seat: Seat, settings: Settings) -> None:
-    vendors = {(one.backend, one.provider, one.base_url) for one in settings.seats.values()}
-    if seat.source == "fixed-role" or (seat.backend, seat.provider, seat.base_url) in vendors:
+    vendors = {_vendor(one) for one in settings.seats.values()}
+    if seat.source == "fixed-role" or _vendor(seat) in vendors:
         return
     vendor = seat.base_url or seat.provider or seat.backend
+    if seat.key_env:
+        vendor += f" with the key {seat.key_env}"
     raise AdvisorError(
         "config_invalid",
         f"{settings.path} no longer has a seat on {vendor}.",
         "Consult afresh, on a seat that it names.",
     )
+
+
+def _vendor(seat: Seat) -> tuple[str | None, ...]:
+    return seat.backend, seat.provider, seat.base_url, seat.key_env
 
 
 def _proven_so_far(seat: Seat, thread_id: str) -> Evidence | None:
