@@ -63,6 +63,21 @@ def test_no_costlier_tier_comes_from_the_user_or_the_catalog(chatgpt, model, set
     assert chatgpt.heard[0].body.get("service_tier", "default") == "default"
 
 
+@pytest.mark.parametrize("key", ["instructions", "model_instructions_file"])
+def test_the_users_own_base_instructions_are_replaced(world, key):
+    own = world.write("OWN-TEXT.md", "OWN-TEXT")
+    configure(world, f'{key} = "{own}"')
+    first = world.wrapper()
+    assert first["runtime"]["host_context"] == []
+    assert world.advisor("follow-up", first.id, "And?")["status"] == "completed"
+    assert not any("OWN-TEXT" in request.text for request in world.heard)
+
+
+def test_base_instructions_that_the_launch_could_not_replace_are_named(world):
+    world.shim(without('instructions=""'))
+    assert world.wrapper()["runtime"]["host_context"] == ["model.base_instructions"]
+
+
 def test_the_labels_of_messages_cannot_be_switched_off(world):
     configure(world, tables="[features]\ncontent_item_kinds = false")
     assert world.wrapper()["status"] == "completed"
@@ -172,7 +187,7 @@ def test_broken_codex_settings_are_named(world):
     configure(world, "this is not TOML")
     result = world.wrapper()
     assert result.code == "host_failed"
-    assert "config" in result.message
+    assert "config.toml" in result["error"]["hint"]
 
 
 @pytest.mark.parametrize("whose", ["the parent's", "the first attempt's"])

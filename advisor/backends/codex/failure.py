@@ -46,6 +46,9 @@ def named(said: str, *, category: str = "") -> AdvisorError:
     if says(said, r"model provider .{0,140} not found"):
         hint = "Define it in Codex's config.toml, or change the seat's `provider`."
         return AdvisorError("host_failed", f"Codex failed: {said}", hint)
+    if says(said, "failed to load (bootstrap )?config", "error loading config"):
+        hint = f"Correct Codex's own settings, in {codex.home() / 'config.toml'}."
+        return AdvisorError("host_failed", f"Codex failed: {said}", hint)
     if says(said, "no rollout found"):
         return failures.thread_gone(codex.TITLE)
     common = failures.of_provider(codex.TITLE, said, status)

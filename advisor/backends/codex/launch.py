@@ -4,7 +4,7 @@ import json
 from concurrent.futures import ThreadPoolExecutor
 
 from advisor.backends import child
-from advisor.backends.codex import catalog, command, evidence, login, servers, skills
+from advisor.backends.codex import catalog, command, evidence, login, servers, skills, transcript
 from advisor.backends.contract import Call
 from advisor.core.records import Json
 from advisor.hosts import codex, traces
@@ -15,6 +15,8 @@ _LOCKDOWN: Json = {
     "approval_policy": "never",
     # The user's settings, or the model's entry in the catalog, may choose a tier that costs more.
     "service_tier": "default",
+    # In place of Codex's own. It would send these twice, so ours are `developer_instructions`.
+    "instructions": "",
     "notify": [],
     "project_doc_max_bytes": 0,
     "analytics.enabled": False,
@@ -62,8 +64,6 @@ _FEATURES_IF_NAMED = {
 }
 # A root's own variables would pass the child off as the root.
 _ROOT_VARIABLES = ("CODEX_THREAD_ID", "CODEX_SESSION_ID", "CODEX_INTERNAL_ORIGINATOR_OVERRIDE")
-# Codex sends the file that holds this twice, so the instructions go in `developer_instructions`.
-_ROLE = "You are an independent advisor."
 
 
 def prepare(call: Call) -> child.Launch:
@@ -84,12 +84,14 @@ def prepare(call: Call) -> child.Launch:
     keys |= {
         "web_search": "live" if call.web_search else "disabled",
         "model_reasoning_effort": call.seat.effort,
-        "model_instructions_file": _write(call, "role.md", _ROLE),
         "model_catalog_json": _write(call, "catalog.json", json.dumps({"models": [model]})),
         "developer_instructions": call.instructions,
         "skills.config": skills.to_disable(call.prompt),
         "mcp_servers": no_servers,
     }
+    if "model_instructions_file" in config:
+        # It comes before `instructions`, and can be neither unset nor empty.
+        keys["model_instructions_file"] = _write(call, "role.md", transcript.ROLE)
     if call.seat.provider:
         keys["model_provider"] = call.seat.provider
 

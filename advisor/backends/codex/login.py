@@ -58,7 +58,7 @@ def require(seat: Seat, config: Json, watch: process.Watch) -> None:
 
     `codex login status` is believed only where nothing else could be signing Codex in.
     """
-    if seat.provider or config.keys() & {"model_provider", "openai_base_url", "profile"}:
+    if seat.provider or config.keys() & {"model_provider", "openai_base_url"}:
         return
     if any(os.environ.get(name) for name in (*_KEYS, "OPENAI_BASE_URL")):
         return

@@ -9,10 +9,13 @@ from advisor.core.errors import no_evidence
 from advisor.core.records import Json, Usage
 from advisor.hosts import traces
 
+# What the launch puts in place of a user's own base instructions.
+ROLE = "You are an independent advisor."
 _HARMLESS_ITEMS = ("reasoning", "compaction", "context_compaction", "compaction_trigger")
 # Codex labels each part of an input message with where it came from.
 _PROMPT = "user.text"
-_OUR_CONTEXT = (_PROMPT, "model.base_instructions", "generic.developer_instructions")
+_BASE_INSTRUCTIONS = "model.base_instructions"
+_OUR_CONTEXT = (_PROMPT, _BASE_INSTRUCTIONS, "generic.developer_instructions")
 # How the labels begin of what the launch keeps out. Any other label is the host's or the account's.
 _FOREIGN_CONTEXT = (
     "skills.",
@@ -47,13 +50,17 @@ def _opening(thread_id: str, record: Json) -> Evidence:
     meta = traces.table(record, "payload")
     if record.get("type") != "session_meta" or meta.get("id") != thread_id:
         raise no_evidence("the transcript does not begin by naming this thread")
-    return Evidence(
+    evidence = Evidence(
         thread_id,
         originator=traces.string(meta.get("originator")),
         host_version=traces.string(meta.get("cli_version")),
         provider=traces.string(meta.get("model_provider")),
-        foreign_context={"a forked thread"} if meta.get("forked_from_id") else set(),
     )
+    if meta.get("forked_from_id"):
+        evidence.foreign_context.add("a forked thread")
+    if traces.table(meta, "base_instructions").get("text") not in (None, "", ROLE):
+        evidence.host_context.add(_BASE_INSTRUCTIONS)
+    return evidence
 
 
 class _Reader:
