@@ -138,7 +138,8 @@ def reply(request: dict, outcome: dict) -> None:
 
 def hand_over(command: list[str | bytes], handshake: list[bytes], call: bytes) -> None:
     """Repeat the host's handshake to the real server, and then only carry messages."""
-    server = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+    env = {**os.environ, "ADVISOR_HOST_PID": str(os.getppid())}
+    server = subprocess.Popen(command, env=env, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
     server.stdin.writelines(handshake)
     server.stdin.flush()
     server.stdout.readline()  # The host has had its answer to `initialize`.

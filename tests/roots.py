@@ -7,7 +7,9 @@ from advisor import hosts
 from advisor.standin.replies import Reply, ToolCall
 from tests.world import PACKET, ROOT, briefed
 
-SNIPPETS = re.findall(r"```js\n(.*?)```", (ROOT / "SKILL.md").read_text(), re.DOTALL)
+PAGES = (ROOT / "SKILL.md").read_text() + (ROOT / "references/shell.md").read_text()
+# The calls of the tools, and the shell route.
+SNIPPETS = re.findall(r"```js\n(.*?)```", PAGES, re.DOTALL)
 
 
 def is_advisor(heard):
@@ -34,7 +36,22 @@ def consult_step(root, **arguments):
     if root == "claude":
         given = {"packet": PACKET, **arguments}
         return Reply(calls=[ToolCall("mcp__plugin_advisor_advisor__consult", given)])
-    return javascript(SNIPPETS[0].replace("PACKET", json.dumps(PACKET)))
+    return skills_call("consult", PACKET=PACKET)
+
+
+def done_step(root, claim):
+    if root == "claude":
+        return Reply(calls=[ToolCall("mcp__plugin_advisor_advisor__done", {"claim": claim})])
+    return skills_call("done", CLAIM=claim)
+
+
+def skills_call(tool, **placeholders):
+    """That tool's line of the skill's snippet, after its first line."""
+    first, *calls = SNIPPETS[0].splitlines()
+    (call,) = [line for line in calls if f"__{tool}(" in line]
+    for name, value in placeholders.items():
+        call = call.replace(name, json.dumps(value))
+    return javascript(f"{first}\n{call}")
 
 
 def run(world, root, *flags, **options):

@@ -1,14 +1,15 @@
 """`run-advisor`: a packet on stdin, one line of JSON on stdout."""
 
+import sys
 from pathlib import Path
 
 import click
 
 from advisor import __version__
+from advisor.core.records import Json
 from advisor.doors import ending, options, output
 from advisor.jobs import running
 from advisor.jobs.request import Request
-from advisor.kinds import decision
 from advisor.kinds import options as kind_options
 from advisor.kinds.inputs import Inputs
 from advisor.roots import parents
@@ -19,6 +20,9 @@ from advisor.system import config, signals
 @options.tier
 @kind_options.single("--role", "ROLE", f"A fixed seat: {', '.join(config.ROLES)}.")
 @options.preset
+@click.option("--done", is_flag=True, help="Stdin is a claim that the work is done. Judge it.")
+@kind_options.base
+@kind_options.record
 @kind_options.attach
 @kind_options.diff
 @kind_options.single("--parent-thread", "ID", "The thread that asks, if not the environment's.")
@@ -30,6 +34,9 @@ def command(
     tier: str | None,
     role: str | None,
     preset: str | None,
+    done: bool,
+    base: str | None,
+    record: bool,
     attach: tuple[str, ...],
     diff: str | None,
     parent_thread: str | None,
@@ -45,17 +52,19 @@ def command(
     Example:
       run-advisor --tier standard < examples/decision.md
     """
+    if base is not None and not done:
+        raise click.UsageError("--base goes with --done. To send a diff with a packet, use --diff.")
     inputs = Inputs()
     seat = inputs.workspace.settings.select(tier, preset, role)
     parent = parents.declared(parent_thread, sessions_dir)
-    arguments = decision.KIND.arguments(
-        packet=inputs.document(None, "The packet"),
-        continuity=not no_continuity,
-        attach=list(attach),
-        diff=diff,
-    )
+    arguments: Json = {"attach": attach, "diff": diff}
+    if done:
+        arguments |= {"claim": inputs.document(None, "The claim"), "base": base}
+    else:
+        packet = inputs.document(None, "The packet")
+        arguments |= {"packet": packet, "record": record, "continuity": not no_continuity}
     request = Request(
-        kind="decision",
+        kind="completion" if done else "decision",
         arguments=arguments,
         folder=str(inputs.workspace.folder),
         seat=seat,
@@ -68,7 +77,8 @@ def command(
 
 
 def main() -> None:
-    ending.run(command, "run-advisor", ending.as_envelope("decision"))
+    kind = "completion" if "--done" in sys.argv else "decision"
+    ending.run(command, "run-advisor", ending.as_envelope(kind))
 
 
 if __name__ == "__main__":

@@ -24,6 +24,7 @@ class Preview:
     kind: str
     requests: list[PlannedRequest]
     exhibits: list[Listing]
+    warnings: list[str] = field(default_factory=list)
     # The keys that the kind adds to its envelope.
     added: dict[str, Any] = field(default_factory=dict)
 

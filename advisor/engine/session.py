@@ -206,6 +206,7 @@ class Session:
             kind=self.report.kind,
             requests=requests,
             exhibits=list(self.report.listings),
+            warnings=self.report.warnings,
             added=self.report.added,
         )
 

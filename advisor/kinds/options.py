@@ -55,3 +55,7 @@ diff = single(
 no_continuity = click.option(
     "--no-continuity", is_flag=True, help="Leave out the digest of earlier consultations."
 )
+base = single("--base", "REF", "Take the change since the merge base with REF, committed or not.")
+record = click.option(
+    "--record", is_flag=True, help="Send the record of the agent's thread: requests and commands."
+)

@@ -8,6 +8,7 @@ from advisor.kinds.kind import Kind
 # Each folder, which is also the envelope's `kind`, with its command. A hook's kind has none.
 COMMANDS: dict[str, str | None] = {
     "decision": "consult",
+    "completion": "done",
     "ask": "ask",
     "review": "review",
     "panel": "panel",

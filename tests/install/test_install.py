@@ -27,7 +27,7 @@ def codex_server(world):
 
 
 def test_the_skill_fits_its_budget():
-    assert len((ROOT / "SKILL.md").read_bytes()) <= 6500
+    assert len((ROOT / "SKILL.md").read_bytes()) <= 4800
 
 
 def test_install_twice_update_and_uninstall_leave_the_users_things_alone(world):

@@ -52,7 +52,8 @@ def preview(planned: Preview, format_name: str) -> NoReturn:
         lines += ["-- Schema", json.dumps(request.schema)]
         for prompt in request.prompts:
             lines += ["-- Message", prompt]
-    notes = [*pages.exhibit_notes(planned.exhibits), Note("Dry run: nothing was sent.")]
+    notes = [*pages.exhibit_notes(planned.exhibits), *map(Note, planned.warnings)]
+    notes.append(Note("Dry run: nothing was sent."))
     output.finish(printable("".join(f"{line}\n" for line in lines)) + _drawn(notes))
 
 

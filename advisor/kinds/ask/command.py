@@ -13,6 +13,7 @@ from advisor.kinds.options import Invocation
 @click.argument("question")
 @click.option("--wait-for-stdin", is_flag=True, help="Wait for a pipe that is slow to begin.")
 @click.option("--schema", "schema_file", type=options.PATH, help="Answer in this JSON Schema.")
+@options.record
 @options.no_continuity
 @options.attach
 @options.diff
@@ -21,6 +22,7 @@ def command(
     question: str,
     wait_for_stdin: bool,
     schema_file: str | None,
+    record: bool,
     no_continuity: bool,
     attach: tuple[str, ...],
     diff: str | None,
@@ -38,6 +40,7 @@ def command(
         question=question,
         context=inputs.context(patient=wait_for_stdin),
         schema=schema,
+        record=record,
         continuity=not no_continuity,
         attach=list(attach),
         diff=diff,

@@ -18,6 +18,7 @@ _PIPE_WAIT_SECONDS = 1
 @click.command("consult")
 @click.argument("source", metavar="[FILE | QUESTION]", required=False, type=options.PATH)
 @click.option("--blind", is_flag=True, help="Get a view before OPTIONS is shown, then another.")
+@options.record
 @options.no_continuity
 @options.attach
 @options.diff
@@ -25,6 +26,7 @@ def command(
     inputs: Inputs,
     source: str | None,
     blind: bool,
+    record: bool,
     no_continuity: bool,
     attach: tuple[str, ...],
     diff: str | None,
@@ -49,6 +51,7 @@ def command(
         free_form=True,
         context=context,
         blind=blind,
+        record=record,
         continuity=not no_continuity,
         attach=list(attach),
         diff=diff,

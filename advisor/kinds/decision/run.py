@@ -5,23 +5,21 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from advisor.core.errors import AdvisorError
-from advisor.core.text import encodable
 from advisor.engine.form import Answer
 from advisor.engine.session import Session
-from advisor.exhibits import exhibit
 from advisor.exhibits.exhibit import Exhibit
-from advisor.kinds import continuity, forms
-from advisor.kinds.arguments import NOT_FOR_TOOLS, Attaching, described
+from advisor.kinds import forms
+from advisor.kinds.arguments import NOT_FOR_TOOLS, described
 from advisor.kinds.decision import advice, brief, packet
 from advisor.kinds.decision.advice import Advice, Blind
 from advisor.kinds.decision.brief import Brief
+from advisor.kinds.surroundings import Surrounded
 
 
 @dataclass(frozen=True, kw_only=True)
-class Arguments(Attaching):
+class Arguments(Surrounded):
     packet: Annotated[str, described("Sections DECISION, CONTEXT, OPTIONS, BOUNDARIES, REQUEST")]
     blind: Annotated[bool, described("First get a view without OPTIONS")] = False
-    continuity: Annotated[bool, described("false leaves out the owner's digest")] = True
     # A person may give any note or question, with text piped in beside it.
     free_form: Annotated[bool, NOT_FOR_TOOLS] = False
     context: Annotated[str, NOT_FOR_TOOLS] = ""
@@ -30,16 +28,10 @@ class Arguments(Attaching):
 def run(session: Session, arguments: Arguments) -> Answer[Advice]:
     written = brief.read(session, arguments.packet, arguments.free_form)
     session.report.question = written.question
-    exhibits = arguments.exhibits(session)
-    if arguments.context.strip():
-        exhibits.insert(0, exhibit.from_text("(context)", encodable(arguments.context)))
+    exhibits = arguments.material(session, arguments.context)
     if arguments.blind:
         return _ask_blind(session, written, exhibits).as_answer()
-    form = advice.form()
-    message = written.message
-    if arguments.continuity:
-        message = continuity.with_digest(session, form, message, exhibits)
-    return session.ask(form, message, exhibits).as_answer()
+    return arguments.ask(session, advice.form(), written.message, exhibits).as_answer()
 
 
 def follow_up(session: Session, message: str, exhibits: Sequence[Exhibit]) -> Answer[Advice]:

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from advisor.core.records import Json, Parent
-from advisor.hosts import traces
+from advisor.hosts import claude, traces
 from advisor.roots.contract import Origin, no_parent
 
 THREAD_VARIABLE = "CLAUDE_CODE_SESSION_ID"
@@ -25,5 +25,16 @@ def origin(meta: Json, client: str) -> Origin | None:
     if client != "claude-code":
         return None
     project = os.environ.get("CLAUDE_PROJECT_DIR")
-    parent = Parent("claude", os.environ.get(THREAD_VARIABLE))
+    parent = Parent("claude", _current_thread() or os.environ.get(THREAD_VARIABLE))
     return Origin(parent, Path(project) if project else None)
+
+
+def _current_thread() -> str | None:
+    """A server outlives /clear and /resume, and its environment still names the first thread."""
+    # On first use, the script that made our environment stands between the host and us.
+    host_pid = os.environ.get("ADVISOR_HOST_PID") or os.getppid()
+    try:
+        session = traces.record((claude.home() / f"sessions/{host_pid}.json").read_bytes())
+    except OSError:
+        return None
+    return traces.string(traces.table(session).get("sessionId"))

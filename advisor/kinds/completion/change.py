@@ -1,0 +1,54 @@
+"""The change that a thread made: from where the reflog puts HEAD at its start, to the files."""
+
+import os
+import re
+from dataclasses import dataclass, replace
+
+from advisor.exhibits import scopes
+from advisor.exhibits.scopes import Scope
+from advisor.exhibits.workspace import Workspace
+from advisor.system import git
+
+NAME = "thread"
+_MOST_MOVES = 10_000
+_MOVE = re.compile(r"^(?P<commit>\w+) HEAD@\{(?P<second>[0-9]+)\} (?P<why>.*)$", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Move:
+    """HEAD came to this commit."""
+
+    commit: str
+    time: float
+    is_first_commit: bool
+
+
+def since(started: float | None, workspace: Workspace) -> Scope:
+    """The uncommitted change, if the thread's start or HEAD's place then is not known."""
+    uncommitted = scopes.resolve(workspace, scopes.WORKTREE)
+    if started is None:
+        return uncommitted
+    repository = git.Repository(str(workspace.root))
+    moves = _moves(repository)
+    if before := next((move for move in moves if move.time <= started), None):
+        base, commits = before.commit, f"{before.commit}..HEAD"
+    elif moves and moves[-1].is_first_commit:
+        base, commits = repository.answer("hash-object", "-t", "tree", "--stdin"), "HEAD"
+    else:
+        return replace(uncommitted, untracked_since=started)
+    made = tuple(repository.answer("rev-list", commits, "--").split())
+    return Scope(NAME, base, commits=made, untracked_since=started)
+
+
+def _moves(repository: git.Repository) -> list[Move]:
+    """Newest first."""
+    options = ("--date=unix", "--format=%H %gd %gs", "--no-show-signature", f"-{_MOST_MOVES}")
+    moves = [
+        Move(move["commit"], int(move["second"]), move["why"].startswith("commit (initial)"))
+        for move in _MOVE.finditer(repository.answer("log", "-g", *options, "HEAD", "--"))
+    ]
+    # The reflog counts whole seconds. Its file knows more exactly when the last move was.
+    log = os.path.join(repository.root, repository.answer("rev-parse", "--git-path", "logs/HEAD"))
+    if moves and os.path.isfile(log) and int(written := os.path.getmtime(log)) == moves[0].time:
+        moves[0] = replace(moves[0], time=written)
+    return moves
