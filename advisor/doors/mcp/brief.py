@@ -32,6 +32,8 @@ def of(envelope: Envelope) -> Json:
     elif envelope.members:
         brief["members"] = [_member(member, with_answer=False) for member in envelope.members]
     brief |= envelope.added
+    if scope := envelope.added.get("scope"):
+        brief["scope"] = _only(scope, "name", "description")
     brief |= _only(whole, "warnings", "masked", "follows", "label")
     brief |= _only(whole, "consultation_id", "kind", "outcome", "schema_version")
     brief |= _seat_and_proof(whole)
