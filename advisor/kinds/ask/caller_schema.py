@@ -12,8 +12,9 @@ from advisor.core.records import Json
 from advisor.engine import validation
 from advisor.engine.form import Form
 from advisor.kinds import forms
+from advisor.kinds.ask import patterns
 
-SCHEMA_LIMIT = 32 << 10
+SCHEMA_LIMIT = 128 << 10
 # Keywords whose values are data, and those whose keys are the caller's own names.
 _DATA = ("const", "enum", "default", "examples")
 _BY_NAME = ("properties", "patternProperties", "$defs", "definitions", "dependentSchemas")
@@ -22,7 +23,7 @@ _BY_NAME = ("properties", "patternProperties", "$defs", "definitions", "dependen
 def form(schema: Json) -> Form[Any]:
     """Check the schema before anything is spent on an answer that could not be judged."""
     try:
-        _check(schema)
+        usable = _usable(schema)
     except jsonschema_rs.ValidationError as error:
         place = "".join(f"/{step}" for step in error.instance_path)
         raise _refusal(f"at {place}, {error.message}" if place else error.message) from None
@@ -30,7 +31,7 @@ def form(schema: Json) -> Form[Any]:
         raise _refusal("it is nested too deeply, or holds text that is not Unicode") from None
     return Form(
         instructions=forms.instructions("ask/caller_schema.md"),
-        schema=schema,
+        schema=usable,
         read=lambda value: value,
     )
 
@@ -45,29 +46,35 @@ def parse(data: bytes, name: str) -> Json:
     return schema
 
 
-def _check(schema: Json) -> None:
-    if len(json.dumps(schema)) > SCHEMA_LIMIT:
+def _usable(schema: Json) -> Json:
+    written = json.dumps(schema)
+    if len(written) > SCHEMA_LIMIT:
         raise text.too_large("The schema", SCHEMA_LIMIT)
     if schema.get("$ref") == "#":
         raise _refusal("it refers to itself without end")
-    for reference in _references(schema):
-        if not reference.startswith("#"):
-            raise _refusal(f"it has a remote $ref, {reference}")
-    validation.validator(schema)
+    copy: Json = json.loads(written)
+    for part in _parts(copy):
+        for reference in (part.get("$ref"), part.get("$dynamicRef")):
+            if isinstance(reference, str) and not reference.startswith("#"):
+                raise _refusal(f"it has a remote $ref, {reference}")
+        if isinstance(part.get("pattern"), str):
+            part["pattern"] = patterns.spelled_out(part["pattern"])
+    validation.validator(copy)
+    return copy
 
 
-def _references(node: Any) -> Iterator[str]:
+def _parts(node: Any) -> Iterator[Json]:
+    """The schema and each one inside it."""
     if isinstance(node, list):
         for item in node:
-            yield from _references(item)
+            yield from _parts(item)
     elif isinstance(node, dict):
+        yield node
         for key, value in node.items():
-            if key in ("$ref", "$dynamicRef") and isinstance(value, str):
-                yield value
-            elif key in _BY_NAME and isinstance(value, dict):
-                yield from _references(list(value.values()))
+            if key in _BY_NAME and isinstance(value, dict):
+                yield from _parts(list(value.values()))
             elif key not in _DATA:
-                yield from _references(value)
+                yield from _parts(value)
 
 
 def _refusal(problem: str) -> AdvisorError:
