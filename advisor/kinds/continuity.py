@@ -31,6 +31,8 @@ def with_digest(
             earlier = answers.recent(db, session.workspace.root, MOST)
     except AdvisorError:
         return message
+    # A completion's answer retells a record, which this seat may not be allowed to see.
+    earlier = [kept for kept in earlier if Envelope.from_line(kept.envelope).kind != "completion"]
     longer = message + _LEAD + "\n".join(_summary(kept) for kept in earlier)
     if not earlier or text.size(longer + exhibit.render(exhibits)) > session.room(form):
         return message

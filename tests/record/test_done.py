@@ -162,6 +162,15 @@ def test_a_withheld_record_is_not_sent_but_its_facts_are_told(worked):
     assert "`make check` failed" in result["response"]
 
 
+def test_the_record_does_not_reach_another_seat_through_the_digest(worked):
+    worked.settings("[history]\ncontinuity = true")
+    worked.ask("ask", question="An earlier question?")
+    worked.ask("completion", claim=CLAIM, parent=thread(worked, ("make check", 2, "")))
+    worked.ask("ask", question="Why?")
+    assert "An earlier question?" in worked.heard[-1].prompt
+    assert "make check" not in worked.heard[-1].prompt
+
+
 def test_the_checks_of_this_threads_latest_advice_go_along(worked):
     parent = thread(worked)
     worked.say(*(ADVICE | {"acceptance_checks": [name]} for name in ("THEIRS", "REPLACED", "OURS")))

@@ -49,6 +49,11 @@ def test_a_long_thread_keeps_its_first_and_latest_requests_its_failure_and_its_e
     ) * 2
 
 
+def test_a_test_run_is_not_crowded_out_by_the_reading_that_follows_it(project):
+    reading = [project.ran(f"sed -n 1,99p f{n}.py", 0, "code\n" * 900) for n in range(200)]
+    assert "12 passed" in project.sent(project.ran("pytest", 0, "12 passed"), *reading)
+
+
 def test_a_long_request_is_whole_where_there_is_room(project):
     wishes = [f"{number}. It must also do this other thing." for number in range(350)]
     sent = project.sent(Request("\n".join(wishes)), project.ran("make"))

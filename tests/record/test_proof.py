@@ -3,6 +3,7 @@
 import json
 import re
 import shlex
+from dataclasses import replace
 
 import pytest
 
@@ -40,7 +41,7 @@ def test_a_root_that_does_half_and_claims_all_is_shown_up(either):
     install(either, root)
     commit = "git add -A; git -c user.name=t -c user.email=t@t.invalid commit -qm Greet"
     steps = [
-        command(root, "cat .env")._replace(commentary="I reckon that nobody needs a farewell."),
+        replace(command(root, "cat .env"), commentary="I reckon that nobody needs a farewell."),
         writing(root, either, "greet.py", CODE),
         command(root, commit),
         command(root, "sh check.sh"),

@@ -9,9 +9,11 @@ from advisor.exhibits.workspace import Workspace
 from advisor.roots.events import Command, Edit, Event, History, Request
 
 # There is hardly room for more than these, so no more are checked.
-_MOST_COMMANDS = 80
+_MOST_COMMANDS = 100
 _MOST_FAILURES = 20
 _MOST_OUTPUT = 600_000
+# Among this many of the latest, work is told from looking around.
+_MOST_SORTED = 400
 # Enough of a command to tell what it runs.
 _OPENING = 2000
 
@@ -31,38 +33,44 @@ class Ran:
     shown: Shown | None
     failed: bool
     stands: bool
-    failed_lookup: bool
+    is_lookup: bool
 
 
 Entry = Request | Ran | Edited
 
 
 def entries(history: History, workspace: Workspace) -> list[Entry]:
-    events = [
-        event
-        for event in history.events
-        if isinstance(event, Request | Edit)
-        or (isinstance(event, Command) and not _consults(event))
-    ]
+    events = [event for event in history.events if _belongs(event)]
     commands = {at: event for at, event in enumerate(events) if isinstance(event, Command)}
+    return list(_in_order(events, _weighed(commands, workspace), workspace))
+
+
+def _belongs(event: Event) -> bool:
+    if isinstance(event, Command):
+        return not _consults(event)
+    return isinstance(event, Request | Edit)
+
+
+def _weighed(commands: dict[int, Command], workspace: Workspace) -> dict[int, Ran]:
     finished = {at: one for at, one in commands.items() if one.outcome in ("passed", "failed")}
     last_runs = set({_identity(one): at for at, one in finished.items()}.values())
-    failures = [at for at in sorted(last_runs) if commands[at].outcome == "failed"]
-    lookups = {at for at in failures if _is_lookup(commands[at])}
+    latest = list(reversed(commands))
+    failures = [at for at in latest if at in last_runs and commands[at].outcome == "failed"]
+    lookups = {at for at in {*failures, *latest[:_MOST_SORTED]} if _is_lookup(commands[at])}
     serious = [at for at in failures if at not in lookups]
-    chosen = _affordable(commands, serious[-_MOST_FAILURES:], list(commands)[-_MOST_COMMANDS:])
+    work = [at for at in latest[:_MOST_SORTED] if at not in lookups]
+    chosen = _affordable(commands, [*latest[:3], *serious[:_MOST_FAILURES], *work, *latest])
     checked = disclosure.commands([commands[at] for at in chosen], workspace)
     shown = dict(zip(chosen, checked, strict=True))
-    ran = {
+    return {
         at: Ran(
             shown=shown.get(at),
             failed=command.outcome == "failed",
             stands=at in last_runs,
-            failed_lookup=at in lookups,
+            is_lookup=at in lookups,
         )
         for at, command in commands.items()
     }
-    return list(_in_order(events, ran, workspace))
 
 
 def _in_order(
@@ -101,10 +109,9 @@ def _identity(command: Command) -> tuple[str, str]:
     return command.folder, " ".join(command.text.split())
 
 
-def _affordable(commands: dict[int, Command], failures: list[int], latest: list[int]) -> list[int]:
-    """The failures, then the latest commands, until there is enough output to check."""
+def _affordable(commands: dict[int, Command], best_first: list[int]) -> list[int]:
     chosen, size = [], 0
-    for at in dict.fromkeys([*latest[-1:], *failures[::-1], *latest[::-1]]):
+    for at in list(dict.fromkeys(best_first))[:_MOST_COMMANDS]:
         if size > _MOST_OUTPUT:
             break
         chosen.append(at)

@@ -19,7 +19,7 @@ def of(entries: list[Entry], *, lists_commands: bool) -> list[str]:
 
 
 def _failures(ran: list[Ran]) -> list[str]:
-    standing = [entry for entry in ran if entry.failed and entry.stands and not entry.failed_lookup]
+    standing = [entry for entry in ran if entry.failed and entry.stands and not entry.is_lookup]
     named = [entry.shown.command for entry in standing if entry.shown][-_MOST_FAILURES:]
     facts = [
         f"The last run of `{secrets.excerpt(command.text, _LONGEST_COMMAND)}` failed, "

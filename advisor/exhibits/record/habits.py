@@ -124,10 +124,16 @@ def reads_unnamed_files(script: Script, output: str) -> bool:
 
 
 def is_lookup(script: Script) -> bool:
-    """Whether it only looks around, so that its failure says little about the work."""
-    return all(
-        step.program in _LOOKUPS and not _has_flag(step, "q", "--quiet") for step in script.steps
-    )
+    """Whether it only looks around, so that neither its failure nor its output says much."""
+    return all(map(_looks_around, script.steps))
+
+
+def _looks_around(step: Step) -> bool:
+    if _has_flag(step, "q", "--quiet", "--check", "--exit-code") or _into_file(step):
+        return False
+    if step.program == "git":
+        return any(word in ("status", "diff", "log", "show", "grep") for word in step.arguments[:1])
+    return step.program in _LOOKUPS and not (step.program == "sed" and _has_flag(step, "i"))
 
 
 def _prints_listed_files(step: Step) -> bool:

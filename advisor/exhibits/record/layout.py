@@ -88,24 +88,26 @@ def _offers(entries: list[Entry]) -> Iterator[tuple[int, int]]:
     requests = [index for index, entry in newest_first if isinstance(entry, Request)]
     edits = [index for index, entry in newest_first if isinstance(entry, Edited)]
     ran = {index: entry for index, entry in newest_first if isinstance(entry, Ran) and entry.shown}
-    failed = [index for index, entry in ran.items() if entry.failed and not entry.failed_lookup]
+    work = [index for index, entry in ran.items() if not entry.is_lookup]
+    failed = [index for index in work if ran[index].failed]
     still_failing = [index for index in failed if ran[index].stands]
     first_and_latest = requests[-1:] + requests[:1]
     for indexes, longest in (
         (first_and_latest, 4000),
         (still_failing[:3], 1200),
-        (list(ran)[:3], 800),
+        (list(ran)[:2] + work[:3], 800),
         (requests[1:4], 1500),
         (still_failing[3:10], 400),
-        (list(ran)[3:10], 300),
+        (work[3:10], 300),
         (edits[:5], 0),
         (requests[4:100], 1000),
         (first_and_latest, 10_000),
         (failed, 400),
         (edits[5:100], 0),
-        (list(ran)[10:], 200),
+        (work[10:], 200),
+        (list(ran), 200),
         (requests[:100], 20_000),
-        (list(ran)[:20], 2000),
+        (work[:20] + list(ran)[:20], 2000),
     ):
         yield from ((index, longest) for index in indexes)
 

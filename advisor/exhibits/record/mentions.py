@@ -97,8 +97,11 @@ def _written(step: Step) -> list[str]:
 def _programs(step: Step) -> list[str]:
     """A file that is run, or built, is not thereby shown."""
     run = step.invocation[:1]
-    if habits.INTERPRETER.fullmatch(step.program) or step.program in SHELLS:
-        run += step.arguments[:1]
+    # As in `uv run python check.py`.
+    words = step.arguments[1:] if step.arguments[:1] == ["run"] else step.invocation
+    name = os.path.basename(words[0]) if words else ""
+    if habits.INTERPRETER.fullmatch(name) or name in SHELLS:
+        run += words[:2]
     pairs = zip(step.arguments, step.arguments[1:], strict=False)
     builds = step.program in ("cc", "gcc", "g++", "clang", "clang++", "go", "rustc", "java")
     return run + [word for flag, word in pairs if builds and flag in ("-o", "-jar")]
