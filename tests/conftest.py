@@ -8,6 +8,8 @@ from advisor.core.records import HOSTS
 from tests import world as worlds
 from tests.desk import Desk
 
+LOGINS = [(host, login) for host in HOSTS for login in backends.host_checkup_of(host).LOGINS]
+
 settings.register_profile(
     "seeded",
     derandomize=True,
@@ -18,8 +20,8 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
-def _world(host, marker=""):
-    with worlds.make(host, marker) as made:
+def _world(host, login=None, marker=""):
+    with worlds.make(host, marker, login) as made:
         yield made
         # Whatever a test did, nothing of ours may be left running or lying about.
         worlds.until(lambda: not made.processes(), 20)
@@ -55,6 +57,17 @@ def either(request):
     yield from _world(request.param)
 
 
-@pytest.fixture(params=HOSTS)
+@pytest.fixture
+def chatgpt():
+    yield from _world("codex", "chatgpt")
+
+
+@pytest.fixture(params=LOGINS, ids="-".join)
+def signed_in(request):
+    """Each host, under each of its ways to sign in."""
+    yield from _world(*request.param)
+
+
+@pytest.fixture(params=LOGINS, ids="-".join)
 def planted(request):
-    yield from _world(request.param, worlds.MARKER)
+    yield from _world(*request.param, marker=worlds.MARKER)

@@ -108,14 +108,14 @@ class Machine:
 class World(Machine):
     """It has the real hosts, whose model is the stand-in."""
 
-    def __init__(self, folder, standin, host, marker):
+    def __init__(self, folder, standin, host, marker, login):
         super().__init__(folder)
         self.model, self.host = standin, host
         hosts = [host, *(other for other in HOSTS if other != host)]
-        self.env = home.furnish(folder, standin.url, hosts, marker)
+        self.env = home.furnish(folder, standin.url, hosts, marker, login=login)
         self.env |= {"TMPDIR": str(folder / "tmp"), "COLUMNS": "110"}
         (folder / "tmp").mkdir()
-        self._tiers = backends.checkup_of(host).rehearsal(folder, "", "").settings
+        self._tiers = backends.host_checkup_of(host).rehearsal(folder, "", "", login).settings
 
     @property
     def heard(self):
@@ -166,12 +166,12 @@ class World(Machine):
 
 
 @contextmanager
-def make(host="codex", marker=""):
+def make(host="codex", marker="", login=None):
     # Not under /tmp: Codex's sandbox leaves that writable, and Codex refuses to put helpers there.
     folder = Path(tempfile.mkdtemp(prefix="advisor test ", dir="/var/tmp")).resolve()
     try:
         with StandIn() as standin:
-            yield World(folder, standin, host, marker)
+            yield World(folder, standin, host, marker, login)
     finally:
         shutil.rmtree(folder, ignore_errors=True)
 

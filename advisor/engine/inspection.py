@@ -46,6 +46,9 @@ def inspect(evidence: Evidence, expected: Expected, backend: Backend) -> None:
         raise _unverified("wrong_effort", f"the effort was {wrong}, not {seat.effort}")
     if wrong := _other_than(backend.sandbox, evidence.sandboxes):
         raise _unverified("not_read_only", f"the sandbox was {wrong}")
+    if evidence.unknown_items:
+        kind = min(evidence.unknown_items)
+        raise _unverified("tool_use", f"the thread holds `{kind}`, which could be a new tool")
     if evidence.tool_calls:
         raise _unverified("tool_use", "the model tried to call a tool")
     if evidence.tools_offered:

@@ -1,7 +1,6 @@
 """The seats as they stand, and whether their hosts can serve them."""
 
 import difflib
-import hashlib
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -11,16 +10,13 @@ from advisor.core.records import BACKENDS, TIERS, Check, Json, Seat
 from advisor.engine.session import check_seat
 from advisor.jobs.request import Request
 from advisor.kinds import ask
-from advisor.system import config, config_edit, paths
+from advisor.system import config, config_edit, default_seats, paths
 from advisor.system.config import Settings
-
-# Of advisor.toml as it is released. Anything else means that someone has edited that file.
-SHIPPED_SHA256 = "7fc57e4735d55a8fc218c5410b9e95cee4b581dd46c7b7b7b6a21aae53f0521e"
 
 
 def show(settings: Settings) -> Json:
-    shipped, warnings = paths.shipped("advisor.toml"), []
-    edited = hashlib.sha256(config.read(shipped)).hexdigest() != SHIPPED_SHA256
+    shipped, warnings = default_seats.file(), []
+    edited = default_seats.shipped_is_edited()
     if edited and settings.path != shipped and len(settings.inherited) < len(TIERS):
         warnings.append(f"{shipped} has been edited, but {settings.path} hides those edits.")
     seats = {

@@ -16,7 +16,7 @@ from typing import Any, Literal
 from advisor.core import text
 from advisor.core.errors import AdvisorError, nearest
 from advisor.core.records import BACKENDS, EFFORTS, SEVERITIES, TIERS, Json, Seat, Severity, Source
-from advisor.system import paths
+from advisor.system import default_seats, paths
 
 SIZE_LIMIT = 64 << 10
 LONGEST_DEADLINE = 5400
@@ -87,7 +87,7 @@ def load() -> Settings:
     """The owner's file if there is one, else the shipped one."""
     path = owner_file()
     if not os.path.lexists(path):
-        path = paths.shipped("advisor.toml")
+        path = default_seats.file()
     return parse(read(path), path)
 
 
@@ -312,7 +312,7 @@ def _fits_backend(seat: Json, prefix: str) -> None:
 def _with_tiers(seats: dict[str, Seat], path: Path) -> dict[str, Seat]:
     """Tiers first, with the shipped value for any that the file leaves out."""
     if missing := [name for name in TIERS if name not in seats]:
-        shipped = paths.shipped("advisor.toml")
+        shipped = default_seats.file()
         if path == shipped:
             raise _Bad(f"`{missing[0]}` is missing", "Reinstall to get the shipped file back.")
         defaults = parse(read(shipped), shipped).seats

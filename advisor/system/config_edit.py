@@ -12,7 +12,7 @@ from tomlkit.items import InlineTable
 
 from advisor.core.errors import AdvisorError
 from advisor.core.records import TIERS, Json
-from advisor.system import config, leases, paths
+from advisor.system import config, default_seats, leases, paths
 
 # Sees the settings as they would be, and raises to keep the file as it is.
 Vet = Callable[[config.Settings], object]
@@ -141,7 +141,7 @@ def _restrictions(data: bytes) -> Json | None:
 
 
 def _shipped_tier(name: str) -> Json:
-    path = paths.shipped("advisor.toml")
+    path = default_seats.file()
     return dict(config.toml(config.read(path), path)[name])
 
 

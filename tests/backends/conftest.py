@@ -1,53 +1,17 @@
 import os
-from contextlib import contextmanager
 
 import pytest
 
 from advisor import backends
 from advisor.backends.contract import Call
-from advisor.core.records import HOSTS
-from advisor.standin import home
 from advisor.system import config
-from tests import world as worlds
 
-LOGINS = [(host, login) for host in HOSTS for login in backends.host_checkup_of(host).LOGINS]
 SCHEMA = {
     "type": "object",
     "properties": {"answer": {"type": "string"}},
     "required": ["answer"],
     "additionalProperties": False,
 }
-
-
-@contextmanager
-def _signed_in(host, login, marker=""):
-    with worlds.make(host, marker) as made:
-        (made.home / ".claude/.credentials.json").unlink()
-        made.env |= home.furnish(made.home, made.model.url, [host], marker, login=login)
-        made._tiers = backends.host_checkup_of(host).rehearsal(made.home, "", "", login).settings
-        made.login = login
-        yield made
-        worlds.until(lambda: not made.processes(), 20)
-        assert made.scratch() == []
-
-
-@pytest.fixture(params=LOGINS, ids="-".join)
-def signed_in(request):
-    """Each host, under each of its ways to sign in."""
-    with _signed_in(*request.param) as made:
-        yield made
-
-
-@pytest.fixture(params=LOGINS, ids="-".join)
-def planted(request):
-    with _signed_in(*request.param, worlds.MARKER) as made:
-        yield made
-
-
-@pytest.fixture
-def chatgpt():
-    with _signed_in("codex", "chatgpt") as made:
-        yield made
 
 
 @pytest.fixture

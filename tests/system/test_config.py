@@ -1,4 +1,3 @@
-import hashlib
 from pathlib import Path
 
 import pytest
@@ -6,8 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from advisor.core.errors import AdvisorError
-from advisor.setup import models
-from advisor.system import config
+from advisor.system import config, default_seats
 from tests.world import ROOT
 
 FILE = Path("/owner/advisor.toml")
@@ -16,7 +14,7 @@ SEAT = '[standard]\nmodel = "m"\neffort = "low"\n'
 
 def test_the_shipped_file_is_the_released_one():
     data = (ROOT / "advisor.toml").read_bytes()
-    assert hashlib.sha256(data).hexdigest() == models.SHIPPED_SHA256
+    assert not default_seats.shipped_is_edited()
     assert config.toml(data, FILE) == {
         "standard": {"model": "gpt-6.1-terra", "effort": "high"},
         "specialist": {"model": "gpt-6.2-sol", "effort": "high"},

@@ -13,11 +13,14 @@ from advisor.doors.cli import consulting, health, showing
 from advisor.doors.cli.main import run
 from advisor.setup import models as workflow
 from advisor.setup.doctor import guarded
-from advisor.system import config, config_edit
+from advisor.system import config, config_edit, programs
 
 effort_choice = click.Choice(EFFORTS, case_sensitive=False)
 backend = click.option(
-    "--backend", type=click.Choice(BACKENDS), default=BACKENDS[0], show_default=True
+    "--backend",
+    type=click.Choice(BACKENDS),
+    default=lambda: "claude" if programs.only_claude_is_installed() else "codex",
+    show_default="codex, or claude if only that is installed",
 )
 
 
