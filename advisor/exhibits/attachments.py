@@ -10,6 +10,7 @@ from advisor.core.errors import AdvisorError
 from advisor.exhibits import decoding, exhibit, file_types, files
 from advisor.exhibits.exhibit import Exhibit
 from advisor.exhibits.files import Omitted, Room
+from advisor.exhibits.privacy import KeptBack
 from advisor.exhibits.revision import Revision
 from advisor.exhibits.workspace import denied
 
@@ -24,14 +25,17 @@ class Named:
     is_folder: bool
 
 
-def attach(revision: Revision, spec: str, room: Room) -> Iterator[Exhibit]:
+def attach(revision: Revision, spec: str, room: Room, kept_back: KeptBack) -> Iterator[Exhibit]:
     """What is named and may not be sent is refused. What is met in a folder is left out."""
     named = resolve(revision, spec)
     if not named.is_folder:
         yield room.fit(named_file(revision, named, room.left))
         return
     for name, reason in revision.files_below(named.name):
-        yield exhibit.omit(name, reason) if reason else room.fit(file(revision, name, room.left))
+        if reason := reason or kept_back(name):
+            yield exhibit.omit(name, reason)
+        else:
+            yield room.fit(file(revision, name, room.left))
 
 
 def resolve(revision: Revision, spec: str) -> Named:

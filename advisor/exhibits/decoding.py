@@ -13,7 +13,7 @@ NOTEBOOK_LIMIT = 64 << 20
 NOTEBOOK_NOTE = "the source of its cells"
 NOT_UTF8 = "has lines that are not UTF-8, and were sent garbled"
 _SHOWN_NUL = "\u2400"
-_UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
+UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
 _LFS_POINTER = b"version https://git-lfs.github.com/spec/"
 
 
@@ -29,7 +29,7 @@ def why_not_text(path: str, start: bytes) -> str | None:
     """Git calls a file binary for one NUL, which would let source hide from a review."""
     if start.startswith(_LFS_POINTER):
         return exhibit.LFS
-    if start.startswith(_UTF16_MARKS):
+    if start.startswith(UTF16_MARKS):
         return exhibit.UTF16
     nuls = start.count(b"\0")
     if not nuls:

@@ -2,10 +2,9 @@
 
 import hashlib
 import json
-import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
-from typing import Any, Literal, NamedTuple
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
 
 from advisor.core import text
 from advisor.exhibits import secrets
@@ -72,9 +71,6 @@ class Exhibit:
     old_path: str | None = None
     # What a reviewer should have seen of this file, and does not. It stands in the way of `clean`.
     gap: str | None = None
-
-    def _replace(self, **changes: Any) -> "Exhibit":
-        return replace(self, **changes)
 
     def render(self) -> str:
         tag = tag_of(self.sha256)
@@ -185,19 +181,6 @@ def render(exhibits: Iterable[Exhibit]) -> str:
 def tag_of(sha256: str) -> str:
     """The delimiters hold a hash of the body, so the body cannot hold its own delimiter."""
     return sha256[:12]
-
-
-def parse(prompt: str) -> Iterator[tuple[str, str]]:
-    """The path and body of each exhibit in a prompt that was sent."""
-    for piece in prompt.split("\n<<<EXHIBIT ")[1:]:
-        header, _, rest = piece.partition("\n")
-        if match := re.match(r'(\w{12}) \w+ ("(?:[^"\\]|\\.)*+")', header):
-            body = rest.partition(f">>>END {match[1]}")[0]
-            if hashlib.sha256(body.encode(errors="replace")).hexdigest().startswith(match[1]):
-                try:
-                    yield json.loads(match[2]), body
-                except ValueError:
-                    continue
 
 
 def quoted(path: str) -> str:

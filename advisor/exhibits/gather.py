@@ -10,33 +10,18 @@ from advisor.exhibits import attachments, exhibit, scopes, subject
 from advisor.exhibits.exhibit import Exhibit
 from advisor.exhibits.files import Room
 from advisor.exhibits.revision import Revision
+from advisor.exhibits.subject.selection import Selection
 from advisor.exhibits.workspace import Workspace
 
 EMPTY = "empty_diff"
 
 
-def gather(
-    workspace: Workspace, attach: Sequence[str], scope: scopes.Scope | None, limit: int
-) -> Iterator[Exhibit]:
-    """What does not fit in `limit` bytes comes back as omitted."""
-    room = Room(limit)
-    if scope:
-        change = subject.of_change(workspace, scope, limit=limit)
-        if not change.exhibits:
-            message = f"The diff {exhibit.quoted(scope.name)} is empty."
-            raise AdvisorError("usage", message, "Name a scope with changes, or files.", EMPTY)
-        yield from (room.fit(replace(one, role="context")) for one in change.exhibits)
-    if attach:
-        revision = Revision(workspace)
-        for spec in dict.fromkeys(attach):
-            yield from attachments.attach(revision, spec, room)
-
-
-def whole(workspace: Workspace, attach: Sequence[str], diff: str | None) -> list[Exhibit]:
+def whole(
+    workspace: Workspace, attach: Sequence[str], diff: str | None, exclude: Sequence[str] = ()
+) -> list[Exhibit]:
     """For one request: everything fits, or nothing is sent."""
-    scope = None if diff is None else scopes.resolve(workspace, diff)
     found = []
-    for made in gather(workspace, attach, scope, INPUT_LIMIT):
+    for made in _gathered(workspace, attach, diff, exclude):
         if made.omitted == exhibit.TOO_LARGE:
             raise text.too_large(
                 f"With {exhibit.quoted(made.path)}, the input",
@@ -45,3 +30,21 @@ def whole(workspace: Workspace, attach: Sequence[str], diff: str | None) -> list
             )
         found.append(made)
     return found
+
+
+def _gathered(
+    workspace: Workspace, attach: Sequence[str], diff: str | None, exclude: Sequence[str]
+) -> Iterator[Exhibit]:
+    room = Room(INPUT_LIMIT)
+    if diff is not None:
+        scope = scopes.resolve(workspace, diff)
+        change = subject.of_change(workspace, scope, exclude=exclude, limit=INPUT_LIMIT)
+        if not change.exhibits:
+            message = f"The diff {exhibit.quoted(diff)} is empty."
+            raise AdvisorError("usage", message, "Name a scope with changes, or files.", EMPTY)
+        yield from (room.fit(replace(one, role="context")) for one in change.exhibits)
+    if attach:
+        revision = Revision(workspace)
+        kept_back = Selection(workspace, exclude=exclude).kept_back
+        for spec in dict.fromkeys(attach):
+            yield from attachments.attach(revision, spec, room, kept_back)

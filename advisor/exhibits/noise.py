@@ -61,6 +61,8 @@ class File:
     path: str
     old_path: str | None
     sample: Sample
+    # Git's name for its old content. None if that is not known.
+    old_object: str | None = None
 
 
 @dataclass(frozen=True)
@@ -86,20 +88,22 @@ class Base:
             for file in files
             if file_types.holds_records(file.path) and not file.old_path
         )
-        suspects = {
-            file: kind
-            for file in files
-            if file.path not in marked
-            and (kind := _looks_like(file.path, file.sample, new_records))
-        }
-        earlier = self._samples(file.old_path for file in suspects if file.old_path)
+        suspects = {}
+        for file in files:
+            records = 0 if file.old_path else new_records
+            if file.path not in marked and (kind := _looks_like(file.path, file.sample, records)):
+                suspects[file] = kind
+        earlier = self._earlier_samples(suspects)
         found = {}
         for file in files:
             kind = marked.get(file.path)
             if kind and marked.get(file.old_path or file.path):
                 found[file] = Noise(kind)
-            elif file in suspects and (noise := _confirmed(file, suspects[file], earlier)):
-                found[file] = noise
+            elif file in suspects and _was_noise(file, earlier.get(file.old_object or "")):
+                found[file] = Noise(suspects[file])
+            elif file in suspects and file.old_path is None:
+                is_code = suspects[file] in (_GENERATED, _MINIFIED)
+                found[file] = Noise(suspects[file], unproven=is_code)
         return found
 
     def noise_by_name(self, paths: Collection[str]) -> set[str]:
@@ -123,11 +127,9 @@ class Base:
                         marked[path] = None
         return marked
 
-    def _samples(self, paths: Iterable[str]) -> dict[str, Sample]:
-        if not self._repository:
-            return {}
-        names = {f"{self._revision}:{path}": path for path in paths}
-        return {names[name]: sample for name, sample in samples(self._repository, names).items()}
+    def _earlier_samples(self, files: Iterable[File]) -> dict[str, Sample]:
+        paths = {one.old_object: one.old_path for one in files if one.old_object and one.old_path}
+        return samples(self._repository, paths) if self._repository else {}
 
 
 def samples(repository: git.Repository, paths_by_object: dict[str, str]) -> dict[str, Sample]:
@@ -141,14 +143,13 @@ def samples(repository: git.Repository, paths_by_object: dict[str, str]) -> dict
     return found
 
 
-def _confirmed(file: File, kind: str, earlier: dict[str, Sample]) -> Noise | None:
+def _was_noise(file: File, earlier: Sample | None) -> bool:
     """A file that was there before is noise only if it was noise before."""
-    if file.old_path in earlier:
-        was_noise = _looks_like(file.old_path, earlier[file.old_path])
-        return Noise(kind) if was_noise or file_types.holds_records(file.old_path) else None
-    if file.old_path and file.old_path != file.path and not _kind_by_name(file.old_path):
-        return None
-    return Noise(kind, unproven=kind in (_GENERATED, _MINIFIED))
+    if file.old_path is None:
+        return False
+    if file_types.holds_records(file.old_path):
+        return True
+    return _looks_like(file.old_path, earlier or Sample(0)) is not None
 
 
 def _looks_like(path: str, sample: Sample, new_records: int = 0) -> str | None:

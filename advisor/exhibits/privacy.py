@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -15,15 +15,23 @@ _ENCRYPTING_FILTERS = ("crypt", "sops", "strongbox", "secret", "vault", "gpg")
 # A name that no ignore rule would single out, to ask whether a whole folder is ignored.
 _ANY_NAME = "any-name"
 
+# The caller's own reason, if any, to keep a file out of this one consultation.
+KeptBack = Callable[[str], str | None]
+
 
 class Privacy:
     """Git's rules count as they stand in the files, in HEAD and in `base`: any can withhold."""
 
     def __init__(
-        self, workspace: Workspace, base: str | None = None, objects: Sequence[str] = ()
+        self,
+        workspace: Workspace,
+        base: str | None = None,
+        objects: Sequence[str] = (),
+        kept_back: KeptBack | None = None,
     ) -> None:
         self._workspace = workspace
         self._base = base
+        self._kept_back = kept_back or (lambda _name: None)
         self._known: dict[str, str | None] = {}
         self._tree_of = cache(workspace.tree)
         self.repository = cache(lambda tree: git.Repository(tree, objects))
@@ -35,7 +43,8 @@ class Privacy:
         unknown = [name for name in names if name not in self._known]
         by_git = self._withheld_by_git(unknown)
         for name in unknown:
-            self._known[name] = self._workspace.objection(name) or by_git.get(name)
+            by_name = self._workspace.objection(name) or self._kept_back(name)
+            self._known[name] = by_name or by_git.get(name)
         return {name: self._known[name] for name in names}
 
     def reasons_if_named(self, names: Iterable[str]) -> dict[str, str | None]:

@@ -9,6 +9,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from advisor.core.text import printable
+
 # Beyond these, a quotation is taken only as it stands.
 _MOST_PIECES = 200
 _LONGEST_DRESSED = 20_000
@@ -47,7 +49,9 @@ Reading = tuple[Piece, ...]
 
 def tokens_of(text: str) -> str:
     """Each word or sign, followed by one space."""
-    return "".join(f"{token} " for token in _TOKEN.findall(text.translate(_PLAIN_QUOTES)))
+    # An answer has lost its invisible marks before it gets here, so the code must lose them too.
+    plain = printable(text).translate(_PLAIN_QUOTES)
+    return "".join(f"{token} " for token in _TOKEN.findall(plain))
 
 
 def readings(quote: str) -> Iterator[Reading]:
@@ -60,8 +64,6 @@ def readings(quote: str) -> Iterator[Reading]:
 
 
 def _every_reading(quote: str) -> Iterator[Reading]:
-    if "\0" in quote:
-        return
     yield _pieces([quote])
     if len(quote) > _LONGEST_DRESSED:
         return

@@ -8,7 +8,7 @@ from pathlib import Path
 from advisor.exhibits import decoding, exhibit, file_types, files, filters, listing, noise
 from advisor.exhibits.decoding import Text
 from advisor.exhibits.files import Omitted
-from advisor.exhibits.privacy import Privacy
+from advisor.exhibits.privacy import KeptBack, Privacy
 from advisor.exhibits.scopes import INDEX
 from advisor.exhibits.workspace import Workspace
 
@@ -37,10 +37,11 @@ class Revision:
         *,
         base: str | None = None,
         objects: Sequence[str] = (),
+        kept_back: KeptBack | None = None,
     ) -> None:
         self.workspace = workspace
         self.tip = tip
-        self.privacy = Privacy(workspace, base, objects)
+        self.privacy = Privacy(workspace, base, objects, kept_back)
         self.repository = self.privacy.repository(str(workspace.root)) if workspace.in_git else None
         self.base = noise.Base(self.repository, base or "HEAD")
         # A snapshot of the files is made with the filters off, like a look at the files.
@@ -75,16 +76,17 @@ class Revision:
         for spelling in spellings:
             if reason := self.workspace.objection(spelling):
                 raise Omitted(reason)
-        if is_folder and self._is_installed(f"{name}/file"):
+        if is_folder and self.is_installed_folder(name):
             return name
         reason = self.privacy.reasons_if_named([name])[name]
-        if reason and reason != exhibit.FILTERED:
+        # These two are dealt with when the file is read.
+        if reason and reason not in (exhibit.FILTERED, exhibit.EXCLUDED):
             raise Omitted(reason)
         return name
 
     def files_below(self, folder: str = ".") -> listing.Entries:
         """Each file, with the reason to leave it out if there is one."""
-        if self.tip is None or not self.repository or self._is_installed(f"{folder}/file"):
+        if self.tip is None or not self.repository or self.is_installed_folder(folder):
             # What is behind a filter is judged when it is read.
             entries = listing.below(self.workspace, self.privacy, self._followed(folder))
         else:
@@ -141,6 +143,9 @@ class Revision:
     def noise(self, paths: Iterable[str]) -> set[str]:
         """Those that a reviewer would not read, going by their names and the base's attributes."""
         return self.base.noise_by_name(set(paths))
+
+    def is_installed_folder(self, folder: str) -> bool:
+        return self._is_installed(f"{folder}/file")
 
     def texts(self, reasons: Mapping[str, str | None], limit: int) -> dict[str, Text | Omitted]:
         """Read these files, but for those that come with a reason not to."""

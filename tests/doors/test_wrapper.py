@@ -202,7 +202,7 @@ def test_without_a_python_the_launchers_still_keep_their_contracts(world, clone)
         ("consult packet --attach many", "input_too_large"),
         ("ask why --schema huge", "input_too_large"),
         ("ask why < huge", "input_too_large"),
-        ("review --diff worktree", "input_too_large"),
+        ("review --diff worktree huge", "input_too_large"),
         ("panel packet $(seq -f '--seat=p%g' 120)", "usage"),
         ("debate claims --attach packet", "packet_invalid"),
     ],

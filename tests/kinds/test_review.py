@@ -27,7 +27,11 @@ def test_findings_are_checked_in_a_repository_with_no_commit(either):
         (2, True),
         (2, False),
     ]
-    assert {one["source"] for one in result["exhibits"]} == {"new/deep/app.py", "staged.py"}
+    assert {one["source"]: one["role"] for one in result["exhibits"]} == {
+        "new/deep/app.py": "subject",
+        "staged.py": "subject",
+        "(claim)": "claim",
+    }
     assert "Only adds docs." in either.heard[0].text
     assert "Focus on: division" in either.heard[0].text
 
@@ -106,7 +110,7 @@ def test_needs_are_served_in_the_same_thread_and_can_be_quoted(either):
     assert "round 1 of 3: asking" in result.done.stderr
 
 
-@pytest.mark.parametrize("path", ["../.codex/config.toml", ".env", "x.log", ".git/config", "\0"])
+@pytest.mark.parametrize("path", ["../.codex/config.toml", ".env", "x.log", ".git/config"])
 def test_the_rules_bind_what_the_advisor_asks_for(changed, path):
     for name in (".env", "x.log"):
         changed.write(name, "token = PRIVATE")
@@ -227,7 +231,7 @@ def test_a_secret_is_reported_from_a_key_file_and_from_a_named_one(world, argume
         world.git("add", ".env")
     result = world.advisor("review", *arguments, "--fail-on", "high")
     assert (result.done.returncode, result["advice"]["findings"][0]["line"]) == (3, 2)
-    assert ("PRIVATE" in world.heard[0].text) == ("k.py" in arguments)
+    assert len(world.heard) == (1 if "k.py" in arguments else 0)
 
 
 @pytest.mark.parametrize("scope", ["worktree", "HEAD"])

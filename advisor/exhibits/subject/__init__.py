@@ -68,17 +68,23 @@ def of_change(
     limit: int = LIMIT,
 ) -> Subject:
     """The part of a change below `paths`. It may be empty."""
-    revision = Revision(workspace, scope.tip, base=scope.base, objects=scope.objects)
+    selection = Selection(workspace, paths, exclude)
+
+    def kept_back(name: str) -> str | None:
+        return selection.kept_back(name) or scope.withheld.get(name)
+
+    revision = Revision(
+        workspace, scope.tip, base=scope.base, objects=scope.objects, kept_back=kept_back
+    )
     repository = revision.repository or git.Repository(str(workspace.root))
     source = GitChange(revision, repository, scope)
-    selection = Selection(workspace, paths, exclude)
     found = _as_subject(triage.exhibits(source, selection, revision.base, Room(limit)))
     sent = _paths_sent(found)
-    base = Revision(workspace, scope.base, objects=scope.objects)
+    base = Revision(workspace, scope.base, objects=scope.objects, kept_back=kept_back)
     said = intent.claim(intent.messages(repository, scope.commits, sent))
     return Subject(
         exhibits=found,
-        scope=extent.measure(scope.name, scope, paths, found),
+        scope=extent.of_change(scope, paths).of(found),
         revision=revision,
         briefing=said + rules.governing(base, sent) if sent else [],
     )
@@ -86,13 +92,14 @@ def of_change(
 
 def of_patch(
     workspace: Workspace,
-    patch: str,
+    patch: bytes,
     paths: Sequence[str] = (),
     exclude: Sequence[str] = (),
     limit: int = LIMIT,
 ) -> Subject:
     """HEAD stands for the patch's base, except in the files that the patch itself changes."""
-    revision = Revision(workspace)
+    selection = Selection(workspace, paths, exclude)
+    revision = Revision(workspace, kept_back=selection.kept_back)
     source = SuppliedPatch(revision, patch)
     if patch.strip() and not source.changes:
         raise AdvisorError(
@@ -102,13 +109,12 @@ def of_patch(
         )
     changed = {change.path for change in source.changes}
     trusted = not any(path.endswith(git_rules.ATTRIBUTES) for path in changed)
-    selection = Selection(workspace, paths, exclude)
     found = _as_subject(triage.exhibits(source, selection, revision.base, Room(limit), trusted))
     sent = _paths_sent(found)
-    governing = rules.governing(_committed(workspace), sent, distrusted=changed)
+    governing = rules.governing(_committed(workspace, selection), sent, distrusted=changed)
     return Subject(
         exhibits=found,
-        scope=extent.measure(extent.PATCH, None, paths, found),
+        scope=Extent(name=extent.PATCH, paths=tuple(paths)).of(found),
         revision=revision,
         briefing=intent.claim(source.messages()) + governing,
     )
@@ -118,9 +124,9 @@ def of_files(
     workspace: Workspace, paths: Sequence[str], exclude: Sequence[str] = (), limit: int = LIMIT
 ) -> Subject:
     """Whole files, ranges and folders. A file that is named is never noise."""
-    revision = Revision(workspace)
-    room = Room(limit)
     selection = Selection(workspace, exclude=exclude)
+    revision = Revision(workspace, kept_back=selection.kept_back)
+    room = Room(limit)
     named = [attachments.resolve(revision, spec) for spec in dict.fromkeys(paths)]
     found = []
     for one in (one for one in named if not one.is_folder):
@@ -135,14 +141,15 @@ def of_files(
     sent = _paths_sent(found)
     return Subject(
         exhibits=found,
-        scope=extent.measure(extent.FILES, None, paths, found),
+        scope=Extent(name=extent.FILES, paths=tuple(paths)).of(found),
         revision=revision,
-        briefing=rules.governing(_committed(workspace), sent, distrusted=sent),
+        briefing=rules.governing(_committed(workspace, selection), sent, distrusted=sent),
     )
 
 
-def _committed(workspace: Workspace) -> Revision:
-    return Revision(workspace, "HEAD" if workspace.in_git else None)
+def _committed(workspace: Workspace, selection: Selection) -> Revision:
+    tip = "HEAD" if workspace.in_git else None
+    return Revision(workspace, tip, kept_back=selection.kept_back)
 
 
 def _as_subject(exhibits: Iterable[Exhibit]) -> list[Exhibit]:

@@ -1,69 +1,83 @@
 """What a verdict is about: the envelope's `scope`."""
 
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from advisor.core import text
 from advisor.exhibits.exhibit import Exhibit
-from advisor.exhibits.scopes import INDEX, Scope
+from advisor.exhibits.scopes import INDEX, STAGED, WORKTREE, Scope
 
 FILES = "files"
 PATCH = "patch"
+_TITLES = {
+    WORKTREE: "the uncommitted change",
+    STAGED: "the staged change",
+    PATCH: "the patch on stdin",
+}
+_TIPS = {WORKTREE: "the working tree", INDEX: "the index"}
 _SHORT_ID = 10
+_MOST_NAMED = 5
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Extent:
     # `worktree`, `staged`, `since REF`, the revisions as they were given, `patch` or `files`.
     name: str
-    # All of this in one sentence.
-    description: str
     # Ids, or `index` or `worktree` for the tip. None for a patch, and for files.
-    base: str | None
-    tip: str | None
-    commits: int
-    paths: tuple[str, ...]
-    # What was sent, and how many files were only listed.
-    files: int
-    lines: int
-    added: int
-    removed: int
-    left_out: int
+    base: str | None = None
+    tip: str | None = None
+    commits: int = 0
+    paths: tuple[str, ...] = ()
+    # What was sent. `lines` are those under review: the changed ones, or all of a whole file.
+    files: int = 0
+    lines: int = 0
+    added: int = 0
+    removed: int = 0
+
+    def of(self, exhibits: Sequence[Exhibit]) -> "Extent":
+        """With the size of these exhibits."""
+        sent = [one for one in exhibits if not one.omitted]
+        marks = Counter(line.mark for one in sent for line in one.lines())
+        return replace(
+            self,
+            files=len({one.path for one in sent}),
+            lines=marks.total() if self.name == FILES else marks["+"] + marks["-"],
+            added=marks["+"],
+            removed=marks["-"],
+        )
+
+    @property
+    def what(self) -> str:
+        paths = ", ".join(self.paths[:_MOST_NAMED])
+        if len(self.paths) > _MOST_NAMED:
+            paths += f" and {len(self.paths) - _MOST_NAMED:,} more"
+        if self.name == FILES:
+            return paths
+        title = _TITLES.get(self.name, f"the change {self.name}")
+        return f"{title} below {paths}" if paths else title
+
+    @property
+    def description(self) -> str:
+        files = text.count(self.files, "file")
+        if self.name == FILES:
+            return f"{self.what}: {files}, {text.count(self.lines, 'line')}"
+        return f"{self.what}{self._revisions}: {files}, +{self.added:,} -{self.removed:,} lines"
+
+    @property
+    def _revisions(self) -> str:
+        if not self.base or not self.tip:
+            return ""
+        tip = _TIPS.get(self.tip, self.tip[:_SHORT_ID])
+        commits = f", {text.count(self.commits, 'commit')}" if self.commits else ""
+        return f" ({self.base[:_SHORT_ID]} to {tip}{commits})"
 
 
-def measure(
-    name: str, scope: Scope | None, paths: Sequence[str], exhibits: Sequence[Exhibit]
-) -> Extent:
-    sent = [one for one in exhibits if not one.omitted]
-    marks = [line.mark for one in sent for line in one.lines()]
-    added, removed = marks.count("+"), marks.count("-")
-    files = len({one.path for one in sent})
-    left_out = len({one.path for one in exhibits if one.omitted})
-    size = text.count(len(marks), "line") if name == FILES else f"+{added:,} -{removed:,} lines"
-    description = f"{_what(name, scope, paths)}: {text.count(files, 'file')}, {size}"
+def of_change(scope: Scope, paths: Sequence[str]) -> Extent:
     return Extent(
-        name=name,
-        description=description + (f"; {left_out:,} left out" if left_out else ""),
-        base=scope.base if scope else None,
-        tip=(scope.tip or "worktree") if scope else None,
-        commits=len(scope.commits) if scope else 0,
+        name=scope.name,
+        base=scope.base,
+        tip=scope.tip or WORKTREE,
+        commits=len(scope.commits),
         paths=tuple(paths),
-        files=files,
-        lines=len(marks) if name == FILES else added + removed,
-        added=added,
-        removed=removed,
-        left_out=left_out,
     )
-
-
-def _what(name: str, scope: Scope | None, paths: Sequence[str]) -> str:
-    named = ", ".join(paths[:5]) + (f" and {len(paths) - 5} more" if len(paths) > 5 else "")
-    if name == FILES:
-        return named
-    below = f", below {named}" if paths else ""
-    if not scope:
-        return f"the patch on stdin{below}"
-    tips = {None: "the working tree", INDEX: "the index"}
-    tip = tips.get(scope.tip) or str(scope.tip)[:_SHORT_ID]
-    commits = f", {text.count(len(scope.commits), 'commit')}" if scope.commits else ""
-    return f"{name} ({scope.base[:_SHORT_ID]} to {tip}{commits}){below}"

@@ -91,6 +91,7 @@ class GitChange:
                 path=entry.path,
                 old_path=entry.old_path,
                 sample=sample,
+                old_object=entry.old_blob,
                 withheld=exhibit.DENIED if exhibit.DENIED in (own, inherited) else withheld,
                 tracked=True,
                 deleted=entry.deleted,
@@ -145,7 +146,7 @@ class GitChange:
 
     def _kept_out_of_snapshot(self) -> Iterator[Candidate]:
         for name, reason in self._scope.withheld.items():
-            yield Candidate(name, old_path=None, sample=Sample(0), withheld=reason)
+            yield whole_files.candidate(self._revision, name, reason)
 
     def _is_recent(self, name: str) -> bool:
         since = self._scope.untracked_since

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from advisor.exhibits import decoding, diffs, exhibit, file_types, files
+from advisor.exhibits import decoding, diffs, exhibit, file_types, files, noise
 from advisor.exhibits.diffs import patch
 from advisor.exhibits.diffs.change import SUBMODULE_MODE, Change, between_notebooks
 from advisor.exhibits.exhibit import Exhibit
@@ -14,7 +14,7 @@ from advisor.exhibits.revision import Revision
 from advisor.exhibits.subject.triage import Candidate
 
 _COLOUR = re.compile(r"\x1b\[[0-9;]*[mK]")
-_COLOURED_HUNK = re.compile(r"^(?:\x1b\[[0-9;]*m)+@@ ", re.MULTILINE)
+_COLOURED_HEADER = re.compile(r"^(?:\x1b\[[0-9;]*m)+(?:@@|diff|commit) ", re.MULTILINE)
 _MAIL = re.compile(
     r"^Subject: (?:\[[^\]\n]*\] )?(?P<subject>.*(?:\n[ \t].*)*)\n(?:[\w-]+: .*\n)*"
     r"(?P<body>(?:(?!---|diff |Index: |@@ |Subject: ).*\n)*)",
@@ -25,10 +25,19 @@ _LOG = re.compile(
 )
 
 
+def readable(data: bytes) -> str:
+    """Without colours. PowerShell saves what is redirected as UTF-16."""
+    if data.startswith(decoding.UTF16_MARKS):
+        text = data.decode("utf-16", errors="replace")
+    else:
+        text = diffs.decode(data).removeprefix("\ufeff")
+    return _COLOUR.sub("", text) if _COLOURED_HEADER.search(text) else text
+
+
 class SuppliedPatch:
-    def __init__(self, revision: Revision, text: str) -> None:
+    def __init__(self, revision: Revision, data: bytes) -> None:
         self._revision = revision
-        self._text = _COLOUR.sub("", text) if _COLOURED_HUNK.search(text) else text
+        self._text = readable(data)
         self.changes = [self._placed(change) for change in patch.changes(self._text)]
         self._by_candidate: dict[Candidate, Change] = {}
 
@@ -43,14 +52,17 @@ class SuppliedPatch:
         spellings = {id(change): self._spellings(change) for change in self.changes}
         everything = {name for names in spellings.values() for name in names}
         reasons = self._revision.privacy.reasons(filter(_is_inside, everything))
-        workspace = self._revision.workspace
+        workspace, repository = self._revision.workspace, self._revision.repository
+        old_blobs = {one.old_blob: one.path for one in self.changes if one.old_blob.strip("0")}
+        earlier = noise.samples(repository, old_blobs) if repository else {}
         for change in self.changes:
             names = spellings[id(change)]
             found = [workspace.objection(name) or reasons.get(name) for name in names]
             candidate = Candidate(
                 path=change.path,
                 old_path=change.old_path,
-                sample=_sample(change),
+                sample=_sample(change, earlier.get(change.old_blob, Sample(0))),
+                old_object=change.old_blob or None,
                 withheld=_strongest(found) or _not_shown(change),
                 tracked=True,
                 deleted=change.deleted,
@@ -104,7 +116,7 @@ def _is_inside(name: str) -> bool:
 def _strongest(reasons: list[str | None]) -> str | None:
     """A patch is made from what has passed git's filters, unless one encrypts."""
     binding = sorted(reason for reason in reasons if reason and reason != exhibit.FILTERED)
-    for unnamed in (exhibit.DENIED, exhibit.PRIVATE):
+    for unnamed in (exhibit.DENIED, exhibit.EXCLUDED, exhibit.PRIVATE):
         if unnamed in binding:
             return unnamed
     return binding[0] if binding else None
@@ -114,11 +126,11 @@ def _not_shown(change: Change) -> str | None:
     return exhibit.SUBMODULE if change.mode == SUBMODULE_MODE else change.unread
 
 
-def _sample(change: Change) -> Sample:
-    """The patch's own size stands for the file's, and its first hunk for the file's start."""
-    size = sum(len(row) for hunk in change.hunks for row in hunk.rows)
+def _sample(change: Change, earlier: Sample) -> Sample:
+    """A patch shows only a part of the new file, so the old one stands for the rest."""
+    size = max(earlier.size, sum(len(row) for hunk in change.hunks for row in hunk.rows))
     if not change.hunks or max(change.hunks[0].old_start, change.hunks[0].new_start) > 1:
-        return Sample(size)
+        return Sample(size, mark=earlier.mark)
     hidden = "+" if change.deleted else "-"
     rows = [row[1:] for row in change.hunks[0].rows[: decoding.START] if row[0] != hidden]
     start = "\n".join(rows).encode(errors="replace")[: decoding.START]

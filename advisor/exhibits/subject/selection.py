@@ -30,6 +30,9 @@ class Selection:
     def excludes(self, name: str) -> bool:
         return self._excluded.match(name) is not None
 
+    def kept_back(self, name: str) -> str | None:
+        return exhibit.EXCLUDED if self.excludes(name) else None
+
     def check_spelling(self, changed: Iterable[str]) -> None:
         """A mistyped path would take its part of the change out of the review, unnoticed."""
         names = list(changed)

@@ -52,8 +52,9 @@ def exhibits(
     wanted = sorted((one for one in readable if one not in noisy), key=_precedence)
     private = [one for one in listed if listed[one].omitted == exhibit.PRIVATE]
     left_out = {one.path: made for one, made in (listed | noisy).items()}
-    for path, exposed in _secrets_in(source, [*private, *noisy]):
-        left_out[path] = replace(left_out[path], exposed=left_out[path].exposed + exposed.exposed)
+    for screened in _screened(source, [*private, *noisy]):
+        entry = left_out[screened.path]
+        left_out[screened.path] = replace(entry, exposed=entry.exposed + screened.exposed)
     return [*_loaded(source, wanted, room), *left_out.values()]
 
 
@@ -89,8 +90,11 @@ def _is_source(candidate: Candidate) -> bool:
         return True
     if candidate.withheld == exhibit.ENCRYPTED:
         return file_types.should_be_text(candidate.path)
-    by_rule = candidate.withheld in (exhibit.DENIED, exhibit.IGNORED, exhibit.FILTERED)
-    return by_rule and candidate.tracked and not candidate.sample.not_text
+    if candidate.sample.not_text or file_types.holds_records(candidate.path):
+        return False
+    if candidate.withheld == exhibit.FILTERED:
+        return True
+    return candidate.tracked and candidate.withheld in (exhibit.DENIED, exhibit.IGNORED)
 
 
 def _noise_to_leave_out(
@@ -108,7 +112,7 @@ def _noise_to_leave_out(
             small_left -= size
 
 
-def _secrets_in(source: Source, unsent: list[Candidate]) -> Iterator[tuple[str, Exhibit]]:
+def _screened(source: Source, unsent: list[Candidate]) -> Iterator[Exhibit]:
     """Adding a secret is reported even where the advisor sees nothing of the file."""
     screened, bytes_left = [], _SCREENED_IN_ALL
     for one in sorted(unsent, key=lambda one: one.sample.size):
@@ -118,7 +122,7 @@ def _secrets_in(source: Source, unsent: list[Candidate]) -> Iterator[tuple[str, 
             screened.append(one)
     paths = {one.path for one in screened}
     for batch in _batches(screened):
-        yield from ((made.path, made) for made in source.load(batch) if made.path in paths)
+        yield from (made for made in source.load(batch) if made.path in paths)
 
 
 def _loaded(source: Source, wanted: list[Candidate], room: Room) -> Iterator[Exhibit]:

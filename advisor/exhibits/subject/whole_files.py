@@ -23,8 +23,9 @@ class Folders:
         found = []
         for name, reason in reasons.items():
             one = candidate(revision, name, reason)
-            is_committed = f"HEAD:{name}" in committed
-            found.append(replace(one, old_path=name, tracked=True) if is_committed else one)
+            if f"HEAD:{name}" in committed:
+                one = replace(one, old_path=name, old_object=f"HEAD:{name}", tracked=True)
+            found.append(one)
         return found
 
     def load(self, batch: Sequence[Candidate]) -> Iterator[Exhibit]:
@@ -35,8 +36,8 @@ class Folders:
 
 
 def candidate(revision: Revision, name: str, withheld: str | None) -> Candidate:
-    """A key file is looked at too, since adding a secret in one is reported."""
-    if withheld not in (None, exhibit.PRIVATE):
+    """Some withheld files are looked at too: for a secret to report, or to see if they are text."""
+    if withheld not in (None, exhibit.PRIVATE, exhibit.FILTERED):
         return Candidate(name, old_path=None, sample=Sample(0), withheld=withheld)
     try:
         return Candidate(name, old_path=None, sample=sample(revision, name), withheld=withheld)

@@ -1,5 +1,6 @@
 """A review: findings that are checked against what was sent, and a verdict that is earned."""
 
+from advisor.exhibits.subject.extent import Extent
 from advisor.kinds import ask
 from advisor.kinds.kind import Kind, Tool
 from advisor.kinds.review.command import command
@@ -13,8 +14,9 @@ KIND = Kind(
     command=command,
     tool=Tool(
         name="review",
-        description="Review attached files or a diff (default: worktree). "
+        description="Review a change (default: uncommitted) or files. "
         "Quotes in findings are checked.",
     ),
+    added_keys={"scope": Extent},
     follow_up=ask.FREE_QUESTION,
 )

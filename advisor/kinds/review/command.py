@@ -2,6 +2,7 @@
 
 import json
 import os
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -12,9 +13,9 @@ from advisor.engine.envelope import Envelope
 from advisor.kinds import options
 from advisor.kinds.inputs import Inputs
 from advisor.kinds.options import Invocation
-from advisor.kinds.review import sarif
+from advisor.kinds.review import piped, sarif
 from advisor.kinds.review.findings import Review
-from advisor.kinds.review.run import Arguments
+from advisor.kinds.review.run import STDIN, Arguments
 
 _SEVERE = 3
 _INCONCLUSIVE = 4
@@ -22,6 +23,22 @@ _INCONCLUSIVE = 4
 
 @click.command("review")
 @click.argument("paths", nargs=-1, metavar="[PATH]...", type=options.PATH)
+@options.single("--base", "REF", "Review all since the merge base with REF, committed or not.")
+@options.single(
+    "--diff",
+    "SCOPE",
+    "Review worktree, staged, a commit, A..B, A...B, or - for a patch on stdin.",
+    common=("worktree", "staged"),
+)
+@click.option("--exclude", metavar="GLOB", multiple=True, help="Leave these files out.")
+@click.option(
+    "--attach",
+    metavar="PATH[:A-B]",
+    type=options.PATH,
+    multiple=True,
+    help="Also send this, as context.",
+)
+@click.option("--no-context", is_flag=True, help="Do not add the code around the change.")
 @click.option("--focus", default="", help="What to look at above all.")
 @click.option("--claim", default="", help="What the author says the change does.")
 @click.option(
@@ -35,19 +52,22 @@ _INCONCLUSIVE = 4
     type=click.Choice(SEVERITIES, case_sensitive=False),
     help="Exit 3 on a verified finding this severe, else 4 if the review is inconclusive.",
 )
-@options.attach
-@options.diff
 def command(
-    _inputs: Inputs,
+    inputs: Inputs,
     paths: tuple[str, ...],
+    base: str | None,
+    diff: str | None,
+    exclude: tuple[str, ...],
+    attach: tuple[str, ...],
+    no_context: bool,
     focus: str,
     claim: str,
     sarif_file: Path | None,
     fail_on: Severity | None,
-    attach: tuple[str, ...],
-    diff: str | None,
 ) -> Invocation:
-    """Review files and folders or, without any, the uncommitted change.
+    """Review the uncommitted change, a branch, a patch or files.
+
+    With a change, PATH keeps the part below it. Without one, PATH is reviewed whole.
 
     \b
     Example:
@@ -56,11 +76,28 @@ def command(
     if sarif_file and not os.access(f"{sarif_file.parent}/.", os.W_OK):
         raise click.UsageError(f"--sarif: cannot write to the folder {sarif_file.parent}.")
     arguments = Arguments(
-        paths=list(paths), focus=focus, claim=claim, attach=list(attach), diff=diff
+        paths=list(paths),
+        base=base,
+        diff=diff,
+        exclude=list(exclude),
+        attach=list(attach),
+        no_context=no_context,
+        focus=focus,
+        claim=claim,
     )
+    arguments = _with_stdin(arguments, inputs)
     if not (sarif_file or fail_on):
         return Invocation(arguments)
     return Invocation(arguments, partial(_conclude, sarif_file=sarif_file, fail_on=fail_on))
+
+
+def _with_stdin(arguments: Arguments, inputs: Inputs) -> Arguments:
+    if arguments.diff == STDIN:
+        return replace(arguments, diff=None, patch=piped.awaited(inputs))
+    try:
+        return replace(arguments, patch=piped.offered(inputs, arguments.names_a_subject))
+    except piped.Silent:
+        return replace(arguments, stdin_was_silent=True)
 
 
 def _conclude(envelope: Envelope, sarif_file: Path | None, fail_on: Severity | None) -> int:

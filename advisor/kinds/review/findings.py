@@ -5,14 +5,17 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from advisor.core.records import SEVERITIES, Severity, at_least
-from advisor.core.text import one_line
+from advisor.core.text import one_line, printable
 from advisor.engine.form import Answer, Form, Rejected
-from advisor.exhibits.exhibit import Exhibit
+from advisor.exhibits import exhibit
+from advisor.exhibits.exhibit import Exhibit, Line
 from advisor.exhibits.manifest import Manifest
 from advisor.exhibits.needs import Need
 from advisor.kinds import forms
 
 Verdict = Literal["clean", "findings", "insufficient_context"]
+
+_WIDEST = 200
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,10 +28,15 @@ class Finding:
     recommendation: str
     confidence: float
     verified: bool = False
+    # The quoted lines with their neighbours, numbered as they were sent.
+    code: str = ""
 
     def checked(self, manifest: Manifest) -> "Finding":
         place = manifest.locate(self.file, self.line, self.quote)
-        return replace(self, file=place.path, line=place.line, verified=True) if place else self
+        if not place:
+            return self
+        code = exhibit.numbered(map(_for_a_person, place.around))
+        return replace(self, file=place.path, line=place.line, verified=True, code=code)
 
     def describe(self) -> str:
         place = f"{self.file}:{self.line}"
@@ -59,6 +67,11 @@ class Review:
         return Answer(self, "\n".join(lines))
 
 
+def _for_a_person(line: Line) -> Line:
+    shown = printable(line.text)
+    return line._replace(text=shown if len(shown) <= _WIDEST else f"{shown[:_WIDEST]}...")
+
+
 def form() -> Form[Review]:
     standard = forms.standard("review", Review)
 
@@ -78,7 +91,7 @@ def secret_findings(exhibits: Iterable[Exhibit]) -> list[Finding]:
     return [
         Finding(
             severity="high",
-            file=exhibit.path,
+            file=one.path,
             line=hit.line,
             quote=f"[masked {hit.kind}]",
             finding=f"This line holds a secret ({hit.kind}).",
@@ -86,8 +99,8 @@ def secret_findings(exhibits: Iterable[Exhibit]) -> list[Finding]:
             confidence=1.0,
             verified=True,
         )
-        for exhibit in exhibits
-        for hit in exhibit.exposed
+        for one in exhibits
+        for hit in one.exposed
     ]
 
 

@@ -1,39 +1,34 @@
 """One thread of a review: ask, serve what the advisor needs, and check what it found."""
 
-from collections.abc import Iterable
-
 from advisor.core.errors import AdvisorError
 from advisor.engine import failures
 from advisor.engine.form import Answer
 from advisor.engine.session import Session
-from advisor.exhibits import exhibit
-from advisor.exhibits.exhibit import Exhibit
-from advisor.exhibits.needs import Supply
+from advisor.exhibits import needs
 from advisor.exhibits.revision import Revision
 from advisor.kinds.review import findings
 from advisor.kinds.review.findings import Review
+from advisor.kinds.review.requests import Request
 
 ROUNDS = 3
 ROUND_BYTES = 150_000
+_LAST_ROUND = "\nNothing more can be served. Give your final answer."
 
 
-def conduct(
-    session: Session, message: str, exhibits: list[Exhibit], tip: str | None
-) -> Answer[Review]:
-    """`tip` is the revision under review, from which needs are served."""
+def conduct(session: Session, request: Request, revision: Revision) -> Answer[Review]:
     form = findings.form()
-    answer = session.ask(form, message, exhibits)
-    supply = Supply(Revision(session.workspace, tip))
+    supply = needs.Supply(revision)
+    answer = session.ask(form, request.message, request.exhibits)
     missing = []
     for number in range(1, ROUNDS + 1):
         if not answer.needs:
             break
-        served = supply.serve(answer.needs, ROUND_BYTES)
-        notes = served.text
-        if number == ROUNDS:
-            notes += "\nNothing more can be served. Give your final answer."
         try:
-            answer = session.ask(form, notes, served.exhibits, stage=f"round {number} of {ROUNDS}")
+            served = supply.serve(answer.needs, min(ROUND_BYTES, session.room(form) * 2 // 3))
+            message = served.text + _LAST_ROUND if number == ROUNDS else served.text
+            answer = session.ask(
+                form, message, served.exhibits, stage=f"round {number} of {ROUNDS}"
+            )
         except AdvisorError as error:
             if error.code in ("cancelled", "runtime_unverified"):
                 raise
@@ -45,12 +40,7 @@ def conduct(
     if answer.verdict == "insufficient_context" and not missing:
         missing.append(f"the advisor could not judge: {answer.summary}")
     checked = [finding.checked(session.manifest) for finding in answer.findings]
-    return findings.conclude(
+    review = findings.conclude(
         summary=answer.summary, findings=checked, needs=answer.needs, missing=missing
-    ).as_answer()
-
-
-def gaps(exhibits: Iterable[Exhibit]) -> list[str]:
-    return [
-        f"{one.path} was not sent: {one.omitted}" for one in exhibits if one.omitted in exhibit.GAPS
-    ]
+    )
+    return review.as_answer()

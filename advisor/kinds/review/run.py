@@ -1,108 +1,105 @@
-"""Gather the change, and review it whole or in parts."""
+"""Work out what the caller wants reviewed, and review it."""
 
-import hashlib
-from dataclasses import dataclass, field, replace
-from functools import partial
+from dataclasses import dataclass, field
 from typing import Annotated
 
-from advisor.core import text
 from advisor.core.errors import AdvisorError
 from advisor.engine.form import Answer
-from advisor.engine.session import Member, Session
-from advisor.exhibits import exhibit, gather, scopes
-from advisor.exhibits.exhibit import Exhibit
-from advisor.kinds.arguments import Attaching, described
-from advisor.kinds.review import findings, rounds
+from advisor.engine.session import Session
+from advisor.exhibits import gather, scopes, subject
+from advisor.exhibits.subject import Subject
+from advisor.exhibits.workspace import Workspace
+from advisor.kinds.arguments import NOT_FOR_TOOLS, described
+from advisor.kinds.review import piped, reviewing
 from advisor.kinds.review.findings import Review
-from advisor.kinds.review.parts import MOST_PARTS, PART_BYTES, split
 
-_MOST_NAMED = 200
+STDIN = "-"
 
 
 @dataclass(frozen=True, kw_only=True)
-class Arguments(Attaching):
-    paths: list[str] = field(default_factory=list)
+class Arguments:
+    paths: Annotated[list[str], described("Whole files; with base or diff, a filter")] = field(
+        default_factory=list
+    )
+    base: Annotated[str | None, described("Review all since the merge base with this")] = None
+    diff: Annotated[str | None, described("worktree, staged, a commit, A..B or A...B")] = None
+    exclude: Annotated[list[str], described("Globs")] = field(default_factory=list)
+    attach: Annotated[list[str], described("Context: PATH or PATH:A-B")] = field(
+        default_factory=list
+    )
     focus: str = ""
     claim: Annotated[str, described("What the change is said to do")] = ""
-
-
-@dataclass(frozen=True, kw_only=True)
-class Change:
-    parts: list[list[Exhibit]]
-    left_out: list[Exhibit]
-    tip: str | None
+    no_context: Annotated[bool, NOT_FOR_TOOLS] = False
+    patch: Annotated[bytes | None, NOT_FOR_TOOLS] = None
+    stdin_was_silent: Annotated[bool, NOT_FOR_TOOLS] = False
 
     @property
-    def exhibits(self) -> list[Exhibit]:
-        return [one for part in self.parts for one in part] + self.left_out
+    def names_a_change(self) -> bool:
+        return self.base is not None or self.diff is not None
 
     @property
-    def fingerprint(self) -> str:
-        traits = [
-            (one.path, one.note, one.sha256, one.omitted, one.exposed) for one in self.exhibits
-        ]
-        return hashlib.sha256(ascii(traits).encode()).hexdigest()
+    def names_a_subject(self) -> bool:
+        return self.names_a_change or bool(self.paths)
 
 
 def run(session: Session, arguments: Arguments) -> Answer[Review]:
-    named = [*arguments.paths, *arguments.attach]
-    diff = "worktree" if arguments.diff is None and not named else arguments.diff
+    session.workspace.admit()
     focus = session.screen(arguments.focus, "The focus")
     claim = session.screen(arguments.claim, "The claim")
-    subject = " ".join([*named, diff] if diff else named)
-    session.report.question = f"Review of {subject} {focus}".strip()
-    return review(session, change_of(session, named, diff), focus, claim)
-
-
-def change_of(session: Session, named: list[str], diff: str | None) -> Change:
-    scope = None if diff is None else scopes.resolve(session.workspace, diff)
-    found = gather.gather(session.workspace, named, scope, PART_BYTES * MOST_PARTS)
-    parts, left_out = split([replace(one, role="subject") for one in found])
-    if not parts and not any(one.exposed for one in left_out):
-        raise _nothing_to_review(left_out)
-    return Change(parts=parts or [[]], left_out=left_out, tip=scope.tip if scope else None)
-
-
-def review(session: Session, change: Change, focus: str, claim: str) -> Answer[Review]:
-    message = "Review the exhibits."
-    if focus.strip():
-        message += f"\nFocus on: {focus}"
-    beside = [one for one in change.left_out if one.weight][:_MOST_NAMED]
-    if claim.strip():
-        beside.insert(0, exhibit.from_text("(claim)", claim, role="claim", note="untrusted"))
-    session.report.list_exhibits(change.exhibits)
-    session.report.fingerprint = change.fingerprint
-    missing = rounds.gaps(change.exhibits)
-    if len(change.parts) == 1:
-        reviews = [rounds.conduct(session, message, change.parts[0] + beside, change.tip).advice]
-    else:
-        members = []
-        for number, part in enumerate(change.parts, 1):
-            label = f"part {number} of {len(change.parts)}"
-            lead = f"{message}\nThis is {label}; others review the rest."
-            conduct = partial(rounds.conduct, message=lead, exhibits=part + beside, tip=change.tip)
-            members.append(Member(label=label, seat=session.seat, run=conduct))
-        results = session.parallel(members)
-        reviews = [result.answer.advice for result in results if result.answer]
-        for result in results:
-            if error := result.envelope.error:
-                missing.append(f"{result.envelope.label} was not reviewed: {error.message}")
-    found = [finding for one in reviews for finding in one.findings]
-    return findings.conclude(
-        summary=" ".join(one.summary for one in reviews),
-        findings=list(dict.fromkeys(found + findings.secret_findings(change.exhibits))),
-        needs=[need for one in reviews for need in one.needs],
-        missing=missing + [gap for one in reviews for gap in one.missing],
-    ).as_answer()
-
-
-def _nothing_to_review(left_out: list[Exhibit]) -> AdvisorError:
-    if any(one.omitted == exhibit.TOO_LARGE for one in left_out):
-        return text.too_large("Each file, or a line of it,", PART_BYTES * MOST_PARTS)
-    reasons = ", ".join(f"{exhibit.quoted(one.path)} ({one.omitted})" for one in left_out[:5])
-    return AdvisorError(
-        "usage",
-        f"There is no text to review. Left out: {reasons or 'nothing; the folder is empty'}.",
-        "Name text files, or a diff that changes some.",
-        gather.EMPTY,
+    chosen = _subject(session.workspace, arguments)
+    if not chosen.exhibits:
+        raise _empty(chosen, arguments)
+    if arguments.stdin_was_silent and not arguments.names_a_subject:
+        session.report.warn(
+            f"Stdin was silent for {piped.WAIT_SECONDS} s, so the uncommitted change is reviewed. "
+            "`--diff -` waits for a patch, and `< /dev/null` does not wait at all."
+        )
+    result = reviewing.review(
+        session,
+        chosen,
+        focus=focus,
+        claim=claim,
+        extra=gather.whole(session.workspace, arguments.attach, None, arguments.exclude),
+        related=not arguments.no_context,
     )
+    if arguments.stdin_was_silent:
+        piped.refuse_if_late()
+    return result.as_answer()
+
+
+def _subject(workspace: Workspace, arguments: Arguments) -> Subject:
+    paths, exclude = arguments.paths, arguments.exclude
+    if arguments.patch is not None:
+        if arguments.names_a_change:
+            raise AdvisorError(
+                "usage",
+                "A patch is piped in, and --base or --diff names another change.",
+                "Drop the option to review the patch, or add `< /dev/null`.",
+            )
+        return subject.of_patch(workspace, arguments.patch, paths, exclude)
+    if paths and not arguments.names_a_change:
+        return subject.of_files(workspace, paths, exclude)
+    scope = scopes.select(workspace, diff=arguments.diff, base=arguments.base)
+    return subject.of_change(workspace, scope, paths, exclude)
+
+
+def _empty(chosen: Subject, arguments: Arguments) -> AdvisorError:
+    hint = "Name files, or a change that is not empty."
+    repository = chosen.revision.repository
+    if chosen.scope.name == scopes.WORKTREE and repository:
+        branch = scopes.default_branch(repository) or "BRANCH"
+        hint = (
+            f"Use `--base {branch}` for this branch's work, or `--diff HEAD` for its last commit."
+        )
+        if arguments.attach:
+            hint += " To review files whole, name them without --attach."
+    message = f"There is nothing to review: {chosen.scope.what} is empty."
+    return AdvisorError("usage", message, hint, gather.EMPTY)
+
+
+def change_of(session: Session, named: list[str], diff: str) -> Subject:
+    return subject.of_change(session.workspace, scopes.resolve(session.workspace, diff), named)
+
+
+def review(session: Session, change: Subject, focus: str, claim: str) -> Answer[Review]:
+    return reviewing.review(session, change, focus=focus, claim=claim).as_answer()

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 
 from advisor.engine.envelope import Envelope
+from advisor.exhibits import exhibit
+from advisor.exhibits.subject.extent import Extent
 from advisor.kinds.blocks import Block, Code, Heading, Paragraph, Tone, section
 from advisor.kinds.review.findings import Finding, Review
 
@@ -15,11 +17,14 @@ _TONES: dict[str, Tone] = {
     "medium": "warning",
     "low": "plain",
 }
+_NOT_FOUND = "This quotation is not in the code that was sent, so check the finding yourself:"
 
 
 def view(envelope: Envelope) -> Iterator[Block]:
     review = envelope.advice_as(Review)
     yield Heading(review.verdict.replace("_", " ").upper(), _TONES[review.verdict])
+    if scope := envelope.added_as("scope", Extent):
+        yield Paragraph(f"Reviewed: {scope.description}")
     yield Paragraph(review.summary)
     for finding in review.findings:
         yield from _finding(finding)
@@ -28,8 +33,14 @@ def view(envelope: Envelope) -> Iterator[Block]:
 
 
 def _finding(finding: Finding) -> Iterator[Block]:
-    title = f"{finding.severity.upper()} {finding.file}:{finding.line}"
+    place = f"{finding.file}:{finding.line}"
+    title = f"{finding.severity.upper()} {place} (confidence {finding.confidence:.0%})"
     yield Heading(title if finding.verified else f"UNVERIFIED {title}", _TONES[finding.severity])
     yield Paragraph(finding.finding)
-    yield Code.quoting(finding.file, finding.quote, finding.line if finding.verified else None)
+    if not finding.verified:
+        yield Paragraph(_NOT_FOUND)
+    if around := [line for line in exhibit.lines_of(finding.code) if line]:
+        yield Code(finding.file, around, pointed=finding.line)
+    else:
+        yield Code.quoting(finding.file, finding.quote, finding.line if finding.verified else None)
     yield Paragraph(f"Fix: {finding.recommendation}")
