@@ -24,6 +24,8 @@ _MOST_NAMED = 5
 class Extent:
     # `worktree`, `staged`, `since REF`, the revisions as they were given, `patch` or `files`.
     name: str
+    # All of the rest, in a phrase.
+    description: str = ""
     # Ids, or `index` or `worktree` for the tip. None for a patch, and for files.
     base: str | None = None
     tip: str | None = None
@@ -39,13 +41,14 @@ class Extent:
         """With the size of these exhibits."""
         sent = [one for one in exhibits if not one.omitted]
         marks = Counter(line.mark for one in sent for line in one.lines())
-        return replace(
+        measured = replace(
             self,
             files=len({one.path for one in sent}),
             lines=marks.total() if self.name == FILES else marks["+"] + marks["-"],
             added=marks["+"],
             removed=marks["-"],
         )
+        return replace(measured, description=measured._describe())
 
     @property
     def what(self) -> str:
@@ -57,8 +60,7 @@ class Extent:
         title = _TITLES.get(self.name, f"the change {self.name}")
         return f"{title} below {paths}" if paths else title
 
-    @property
-    def description(self) -> str:
+    def _describe(self) -> str:
         files = text.count(self.files, "file")
         if self.name == FILES:
             return f"{self.what}: {files}, {text.count(self.lines, 'line')}"

@@ -4,6 +4,7 @@ from advisor.exhibits.subject.extent import Extent
 from advisor.kinds import ask
 from advisor.kinds.kind import Kind, Tool
 from advisor.kinds.review.command import command
+from advisor.kinds.review.formats import FORMATS
 from advisor.kinds.review.run import Arguments, run
 from advisor.kinds.review.view import view
 
@@ -17,6 +18,7 @@ KIND = Kind(
         description="Review a change (default: uncommitted) or files. "
         "Quotes in findings are checked.",
     ),
+    formats=FORMATS,
     added_keys={"scope": Extent},
     follow_up=ask.FREE_QUESTION,
 )

@@ -1,6 +1,5 @@
 """`advisor review`."""
 
-import json
 import os
 from dataclasses import replace
 from functools import partial
@@ -13,8 +12,9 @@ from advisor.engine.envelope import Envelope
 from advisor.kinds import options
 from advisor.kinds.inputs import Inputs
 from advisor.kinds.options import Invocation
-from advisor.kinds.review import piped, sarif
+from advisor.kinds.review import piped
 from advisor.kinds.review.findings import Review
+from advisor.kinds.review.formats import sarif
 from advisor.kinds.review.run import STDIN, Arguments
 
 _SEVERE = 3
@@ -23,7 +23,7 @@ _INCONCLUSIVE = 4
 
 @click.command("review")
 @click.argument("paths", nargs=-1, metavar="[PATH]...", type=options.PATH)
-@options.single("--base", "REF", "Review all since the merge base with REF, committed or not.")
+@options.base
 @options.single(
     "--diff",
     "SCOPE",
@@ -103,7 +103,7 @@ def _with_stdin(arguments: Arguments, inputs: Inputs) -> Arguments:
 def _conclude(envelope: Envelope, sarif_file: Path | None, fail_on: Severity | None) -> int:
     # Also after a refusal: an earlier run's file must not pass for this one's.
     if sarif_file:
-        sarif_file.write_text(json.dumps(sarif.convert(envelope), indent=2) + "\n", "utf-8")
+        sarif_file.write_text(sarif.render(envelope), "utf-8")
     if envelope.error or not fail_on:
         return 0
     review = envelope.advice_as(Review)
