@@ -84,8 +84,8 @@ HELD_OUT = (
     Package("PHP", "php-twig"),
     Package("configuration", "cloud-init"),
 )
-# The secret screen has been fitted to both of those, so it is measured on these.
-HELD_OUT_FOR_SCREEN = (
+# The secret screen has been fitted to both of those and to these, and is measured on the last set.
+TUNING_FOR_SCREEN = (
     Package("Python", "httpx"),
     Package("Python", "pytest"),
     Package("Python", "gunicorn"),
@@ -110,10 +110,34 @@ HELD_OUT_FOR_SCREEN = (
     Package("configuration", "fail2ban"),
     Package("configuration", "logrotate"),
 )
+HELD_OUT_FOR_SCREEN = (
+    Package("Python", "python-pip"),
+    Package("Python", "sphinx"),
+    Package("Python", "borgbackup"),
+    Package("Python", "mercurial"),
+    Package("JavaScript", "eslint@9.8.0", npm=True),
+    Package("JavaScript", "mongoose@8.5.2", npm=True),
+    Package("JavaScript", "passport@0.7.0", npm=True),
+    Package("TypeScript", "@trpc/server@10.45.2", npm=True),
+    Package("TypeScript", "@tanstack/query-core@5.51.21", npm=True),
+    Package("Go", "git-lfs"),
+    Package("Go", "syncthing"),
+    Package("Go", "runc"),
+    Package("Rust", "rust-bat"),
+    Package("Rust", "rust-fd-find"),
+    Package("Java", "ant"),
+    Package("Java", "jetty9"),
+    Package("C", "lighttpd"),
+    Package("C", "jq"),
+    Package("Ruby", "rake"),
+    Package("PHP", "phpmyadmin"),
+    Package("configuration", "netplan.io"),
+    Package("configuration", "docker-registry"),
+)
 
 
 def download() -> None:
-    packages = (*TUNING, *HELD_OUT, *HELD_OUT_FOR_SCREEN)
+    packages = (*TUNING, *HELD_OUT, *TUNING_FOR_SCREEN, *HELD_OUT_FOR_SCREEN)
     missing = [package for package in packages if not package.folder.exists()]
     if not missing:
         return

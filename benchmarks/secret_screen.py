@@ -4,6 +4,7 @@ import random
 from functools import partial
 
 from advisor.exhibits import secrets
+from advisor.exhibits.private_names import is_private
 from benchmarks import corpus
 from benchmarks.measure import Row, compare, function
 from tests import credentials
@@ -25,12 +26,14 @@ HOSTILE = {
 def screen_noise():
     """A mask counts as needless unless it hides a private key, whatever else it may hide."""
     for name, packages, most_masks, most_findings in (
-        ("tuning", corpus.TUNING + corpus.HELD_OUT, None, None),
+        ("tuning", corpus.TUNING + corpus.HELD_OUT + corpus.TUNING_FOR_SCREEN, None, None),
         ("held-out", corpus.HELD_OUT_FOR_SCREEN, 50, 1),
     ):
         lines, hits = 0, []
         for package in packages:
             for path, text in package.texts():
+                if is_private(path):
+                    continue  # Such a file is never sent.
                 lines += text.count("\n")
                 hits += secrets.mask(text, path)[1]
         for what, count, budget in (

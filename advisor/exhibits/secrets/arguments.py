@@ -21,11 +21,11 @@ _COMPARED_OR_DEFAULT = rf"""
 _SETTER = r"(?: .*\. )? (?: [Ss]et | [Ww]ith ) \w+"
 _TOLD = r"""
     (?: \ for (?:\ \S{1,40}){1,3}? )?
-    \ (?: (?: is | was | to ) (?: \ now | \ set\ to )? :? | - (?= \ [^\s.(]+ (?:\s|$) ) ) \x20
+    \ (?: (?: is | was | to ) (?: \ now | \ set\ to )? :? | (?<=[a-z]\ ) - (?=\ [^\s.(]+\s) ) \x20
 """
 # ENV PASSWORD x    login me password x    --password x
 _BEFORE_COMMAND_NAME = r"""
-    \b (?: ENV | [Ss]et[Ee]nv | setx? | set\ -\w+ | (?:login|user|username)\ \S+ ) [ \t]+ $
+    \b (?: ENV | [Ss]et[Ee]nv | setx? | set\ -\w+ | (?:login|user|username)\ (?!or|and)\S+ ) [ \t]+ $
   | (?: ^ | [\s"'\[] ) --? $
 """
 _SQL = r"(?i) \b(?:create|alter)\ (?:user|role) | \bwith\ "
@@ -42,7 +42,9 @@ def find(text: str, mention: Mention, place: Place) -> Iterator[Literal]:
         literal = _only_argument(text, mention)
     elif item := mention.before.endswith("- --") and compiled(r"\r?\n\ *-\ (?!-)").match(text, end):
         literal = literals.quoted_or_word(text, item.end())
-    elif told := mention.name.text != "pass" and compiled(_TOLD).match(text, end):
+    elif mention.name.text.lower() == "pass" and not mention.before.endswith("-"):
+        return  # The verb.
+    elif told := compiled(_TOLD).match(text, end):
         literal = _standing_out(literals.quoted_or_word(text, told.end()))
     elif space := compiled(r"[ \t]{1,80} (?:[0-9]\ )? (?![-\s])").match(text, end):
         literal = _after_space(text, mention, space.end(), place)

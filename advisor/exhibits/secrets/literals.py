@@ -45,7 +45,7 @@ _OPENING = rf"""
     (?P<quote> \"\"\" | ''' | {QUOTE} )
 """
 # In `"password=" + given + "&"`, what stands between the two quotes is code.
-_BETWEEN_STRINGS = r"""["']? (?: \s .* | [+.,)\];:] (?: .* [+.,(\[:=\s] )? ["']? )"""
+_BETWEEN_STRINGS = r"""["'`]? (?: \s .* | [+.,)\];:] (?: .* [+.,(\[:=\s] )? ["'`]? )"""
 _CONTINUED = r"""["'] \ ?[+.\\]? \r?\n [ \t]{1,80} (?:[+.]\ )? (?! [^\n]{0,80} ["']\ ?[:=] )"""
 _WORD = r"""(?: [^\s"'`\\<] | \\(?![nrt"'\\\s]) | <(?![/A-Za-z]) )*+"""
 _UP_TO_COMMENT = r"(?: \S | [ \t]++ (?![\#;\\]) )*+"

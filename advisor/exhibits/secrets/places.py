@@ -18,7 +18,7 @@ class Syntax(Enum):
 _EXTENSIONS = {
     Syntax.SOURCE: """
         py pyi pyx ipynb js jsx mjs cjs ts tsx mts cts vue svelte go rs java kt kts scala groovy
-        gradle c h cc cpp cxx hpp hh m mm cs fs vb rb rake php pl pm lua swift dart ex exs erl
+        gradle c h cc cpp cxx hpp hh m mm cs fs vb rb rake php pl pm t lua swift dart ex exs erl
         hs ml clj r jl zig nim sql tf hcl bicep nix proto graphql prisma ps1 tcl css scss map
     """,
     Syntax.SETTINGS: """
@@ -35,7 +35,7 @@ _SYNTAX = {name: syntax for syntax, names in _EXTENSIONS.items() for name in nam
 _ILLUSTRATIVE = r"""
     (?<![a-z])
     (?: (?!latest|attest|contest|protest) [a-z]*tests?
-      | testing | testdata | testsuite | specs? | fixtures? | mocks? | conftest | e2e
+      | (?<![^/])t(?=/) | testing | testdata | testsuite | specs? | fixtures? | mocks? | conftest | e2e
       | dummy\w* | examples? | samples? | demos? | docs?
       | documentation | readme | changelog | fuzz | benchmarks? )
     (?![a-z])

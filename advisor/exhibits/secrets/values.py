@@ -17,7 +17,7 @@ _REFERENCE = r"""
     (?: %\w+% | @[\w.]+@ | __\w+__ | <[^<>]*> | \[[\w\ -]*\] | \(\(.*\)\)
       | [:@*][A-Za-z_]+ | \$\[.* ) $
   | ENC[\[(] | \{cipher\} | \$ANSIBLE_VAULT | ![A-Za-z]+ (?:\ |$) | .* \[masked\b
-  | (?: arn | vault | env | file | classpath | ref\+\w+ | os\.environ | projects | urn | json ) [:/]
+  | (?: arn | vault | @?env | file | classpath | ref\+\w+ | os\.environ | projects | urn | json ) [:/]
   | [a-z][a-z0-9+]* ://                          # a URL, whose password is looked for by itself
 """
 _BLANK = r"(?i: x{6} | ^[\W_x0]*$ ) | \*{3} | \.\.\. | … | EXAMPLE"
@@ -28,7 +28,7 @@ _PATH = r"""
 _NOT_VALUES = word_set("""
     true false yes no on off none null nil undefined empty unset required optional string str
     text bool boolean int integer number bytes any object auto default enabled disabled always
-    never read write inherit include omit prompt ask hidden simple same origin bearer basic
+    never read write inherit include omit prompt ask hidden simple same origin bearer basic x oauth
 """)
 _PLACEHOLDERS = word_set("""
     your yours here placeholder example sample dummy fake redacted masked removed changeme changeit
