@@ -40,7 +40,7 @@ def is_current(stamp: Path) -> bool:
 
 def install(python: Path, extras: list[str]) -> None:
     wanted = f".[{','.join(extras)}]" if extras else "."
-    pip = [python, "-I", "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+    pip = [str(python), "-I", "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
     if status := subprocess.call([*pip, "--editable", wanted], cwd=ROOT):
         sys.exit(status)
 

@@ -63,14 +63,14 @@ def fetch_libraries(runtime: Path, pyproject: Path) -> Path:
         return folder
     print(f"advisor: installing its libraries into {folder} (first use only)", flush=True)
     # As a command, `venv` says what to install where Debian has split it off.
-    run([sys.executable, "-I", "-m", "venv", "--clear", folder])
-    pip = [folder / "bin/python", "-I", "-m", "pip", "install"]
+    run([sys.executable, "-I", "-m", "venv", "--clear", str(folder)])
+    pip = [f"{folder}/bin/python", "-I", "-m", "pip", "install"]
     run([*pip, "--quiet", "--no-input", "--disable-pip-version-check", *wanted])
     (folder / "complete").touch()
     return folder
 
 
-def run(command: list[str | Path]) -> None:
+def run(command: list[str]) -> None:
     """A command that fails has said why."""
     if status := subprocess.call(command, cwd="/"):
         sys.exit(status)

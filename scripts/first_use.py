@@ -18,7 +18,7 @@ import sys
 import tempfile
 import threading
 from pathlib import Path
-from typing import BinaryIO
+from typing import IO, Any
 
 SCRIPTS = Path(__file__).resolve().parent
 # Generated from the real server: its greeting, its tools, and the envelope of a refusal.
@@ -73,7 +73,7 @@ class SetUp:
                 f"The plugin could not make its Python environment: {self._last_words()}",
                 f"Fix that and call again. To try by hand, run `{by_hand}`.",
             )
-        return self._process.stdout.read()
+        return self._process.communicate()[0]
 
     def _last_words(self) -> str:
         self._log.seek(0)
@@ -101,14 +101,14 @@ def main(arguments: list[str]) -> None:
             hand_over([python, "-I", "-m", "advisor", "mcp", *arguments], handshake, line)
 
 
-def parsed(line: bytes) -> dict:
+def parsed(line: bytes) -> dict[str, Any]:
     try:
         return dict(json.loads(line))
     except (ValueError, TypeError):
         return {}
 
 
-def answer(request: dict) -> dict:
+def answer(request: dict[str, Any]) -> dict[str, Any]:
     if request["method"] == "initialize":
         versions = CANNED["protocol_versions"]
         asked = request["params"]["protocolVersion"]
@@ -122,7 +122,7 @@ def answer(request: dict) -> dict:
     return {"error": {"code": METHOD_NOT_FOUND, "message": "Method not found"}}
 
 
-def refusal(tool: str, error: dict) -> dict:
+def refusal(tool: str, error: dict[str, Any]) -> dict[str, Any]:
     if tool == "preflight":
         message = f"{error['message']} {error['hint']}"
         result = {"status": "unavailable", "reason_type": error["detail"], "message": message}
@@ -132,7 +132,7 @@ def refusal(tool: str, error: dict) -> dict:
     return {"content": [text], "structuredContent": result, "isError": True}
 
 
-def reply(request: dict, outcome: dict) -> None:
+def reply(request: dict[str, Any], outcome: dict[str, Any]) -> None:
     print(json.dumps({"jsonrpc": "2.0", "id": request["id"], **outcome}), flush=True)
 
 
@@ -140,6 +140,7 @@ def hand_over(command: list[str | bytes], handshake: list[bytes], call: bytes) -
     """Repeat the host's handshake to the real server, and then only carry messages."""
     env = {**os.environ, "ADVISOR_HOST_PID": str(os.getppid())}
     server = subprocess.Popen(command, env=env, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+    assert server.stdin and server.stdout  # noqa: PT018
     server.stdin.writelines(handshake)
     server.stdin.flush()
     server.stdout.readline()  # The host has had its answer to `initialize`.
@@ -151,7 +152,7 @@ def hand_over(command: list[str | bytes], handshake: list[bytes], call: bytes) -
     os._exit(server.wait())
 
 
-def forward_requests(first: bytes, server: BinaryIO) -> None:
+def forward_requests(first: bytes, server: IO[bytes]) -> None:
     with server:
         for line in itertools.chain([first], sys.stdin.buffer):
             server.write(line)

@@ -26,7 +26,7 @@ async def first_use() -> Json:
         greeting = await session.initialize()
         listed = await session.list_tools()
         refused = await session.call_tool("consult")
-    as_sent = {"mode": "json", "by_alias": True, "exclude_unset": True}
+    as_sent: Json = {"mode": "json", "by_alias": True, "exclude_unset": True}
     return {
         "protocol_versions": HANDSHAKE_PROTOCOL_VERSIONS,
         "greeting": greeting.model_dump(exclude={"protocol_version"}, **as_sent),
