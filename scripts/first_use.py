@@ -70,14 +70,14 @@ class SetUp:
             by_hand = shlex.join([str(SCRIPTS / "advisor"), "--version"])
             raise NotReady(
                 "no_environment",
-                f"The plugin could not make its Python environment: {self._last_words()}",
+                f"The plugin could not make its Python environment: {self._last_words()}.",
                 f"Fix that and call again. To try by hand, run `{by_hand}`.",
             )
         return self._process.communicate()[0]
 
     def _last_words(self) -> str:
         self._log.seek(0)
-        return " ".join(self._log.read().decode(errors="replace").split())[-800:]
+        return " ".join(self._log.read().decode(errors="replace").split())[-800:].rstrip(".")
 
 
 def main(arguments: list[str]) -> None:
@@ -138,6 +138,7 @@ def reply(request: dict[str, Any], outcome: dict[str, Any]) -> None:
 
 def hand_over(command: list[str | bytes], handshake: list[bytes], call: bytes) -> None:
     """Repeat the host's handshake to the real server, and then only carry messages."""
+    # The server looks up Claude Code's current thread by the id of the host's process.
     env = {**os.environ, "ADVISOR_HOST_PID": str(os.getppid())}
     server = subprocess.Popen(command, env=env, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
     assert server.stdin and server.stdout  # noqa: PT018

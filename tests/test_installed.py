@@ -8,7 +8,6 @@ import pytest
 from advisor.standin.replies import Reply
 from tests import roots
 from tests import world as worlds
-from tests.setup.test_roots import install
 
 FOLDERS = [Path(folder) for folder in os.environ.get("INSTALLED", "").split(os.pathsep) if folder]
 
@@ -19,7 +18,7 @@ def test_an_installation_works_outside_the_checkout(world, folder, monkeypatch):
     assert world.wrapper()["status"] == "completed"
     assert world.run("advisor", "selftest", "--agent", "both").returncode == 0
     assert str(worlds.ROOT) not in world.run("advisor-models", "show").stdout
-    install(world, "both")
+    assert world.run("advisor", "install", "--agent", "both").returncode == 0
     for root in ("codex", "claude"):
         roots.script(world, roots.consult_step(root), advisor=lambda heard: Reply(worlds.ADVICE))
         roots.run(world, root)

@@ -7,7 +7,7 @@ from typing import Protocol
 from advisor import hosts
 from advisor.core.errors import AdvisorError
 from advisor.core.records import Json
-from advisor.system import manifest, process
+from advisor.system import manifest, process, programs
 
 _ABOUT = manifest.load()
 PLUGIN: str = _ABOUT["name"]
@@ -86,7 +86,12 @@ def plugin_command(name: str, *arguments: str, harmless: str | None = None) -> b
     """Run `HOST plugin ...`. A failure whose message holds `harmless` is passed over."""
     host = hosts.get(name)
     shown = " ".join([name, "plugin", *arguments])
-    done = process.run([host.program(), "plugin", *arguments], watch=process.within(120, shown))
+    program = host.program()
+    done = process.run(
+        [program, "plugin", *arguments],
+        env=programs.environment_for(program),
+        watch=process.within(120, shown),
+    )
     if done.status == 0 or (harmless and harmless in done.stderr):
         return bytes(done.stdout)
     said = done.stderr.strip() or done.stdout.decode(errors="replace")

@@ -3,7 +3,6 @@
 Each function yields what it has done, a line at a time.
 """
 
-import os
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
@@ -16,7 +15,7 @@ from advisor.roots.installation import Registration
 from advisor.setup.install import hooks, instructions, marketplace, payload
 from advisor.setup.install.hooks import Choice, Hooks
 from advisor.setup.install.roots import INSTALLATIONS
-from advisor.system import config, launcher, leases, paths, process, programs
+from advisor.system import config, launcher, leases, paths, programs
 
 
 def present() -> list[str]:
@@ -33,9 +32,10 @@ def lacks_host() -> bool:
 def remember_hosts() -> None:
     """A root's login shell may have lost the PATH on which the hosts are now."""
     paths.private_folder(paths.home())
-    for host in HOSTS:
-        if program := os.environ.get(programs.variable(host)) or process.on_path(host):
-            programs.remember(host, program)
+    # Not a copy that came with our own environment: remembered, it would pass for the owner's.
+    for program in (programs.CODEX, programs.CLAUDE):
+        if found := program.owners_copy():
+            programs.remember(program.name, found)
 
 
 def install(host: str, choice: Choice) -> Iterator[str]:
