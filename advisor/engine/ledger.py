@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from advisor.core.errors import AdvisorError
 from advisor.engine.allowances import Allowance
-from advisor.store import answers, consultations, database, deposits, spending
+from advisor.store import answers, consultations, database, deposits, findings, spending
 from advisor.store.spending import Charge
 
 
@@ -24,6 +24,7 @@ class Ledger:
         try:
             with database.transaction() as db:
                 answers.expire(db)
+                findings.expire(db)
                 if runs:
                     today = spending.on(db, spending.today())
                     self._allowance.check_runs(today, runs)

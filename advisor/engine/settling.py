@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from sqlite3 import Connection
 
 from advisor.engine import job
-from advisor.store import answers, consultations, database, deposits, turns
+from advisor.store import answers, consultations, database, deposits, findings, turns
 
 DIED = "worker_died"
 
@@ -23,6 +23,7 @@ def settled_store() -> Iterator[Connection]:
             if answers.get(db, entry.id) is None:
                 turns.forget(db, entry.id)
         answers.expire(db)
+        findings.expire(db)
         # What has been settled stands, even if the reader then fails.
         db.execute("COMMIT")
         for deposit in waiting:

@@ -9,7 +9,7 @@ from sqlite3 import Connection
 from advisor.core import text
 from advisor.core.records import Usage
 from advisor.engine import allowances, settling
-from advisor.store import answers, consultations, spending
+from advisor.store import answers, consultations, findings, spending
 from advisor.store.consultations import Ending, Entry, Scope, Totals
 from advisor.system.config import Settings
 
@@ -89,6 +89,8 @@ def listing(
 
 def clear(scope: Scope) -> Cleared:
     with settling.settled_store() as db:
+        if scope.kind in (None, "review", "gate"):
+            findings.clear(db, scope.workspace)
         return Cleared(consultations.clear(db, scope))
 
 

@@ -25,6 +25,12 @@ def declared(thread_id: str | None = None, sessions: Path | None = None) -> Pare
     return None
 
 
+def sign_of_an_agent() -> str | None:
+    """The variable that shows that an agent runs this command, if one is set."""
+    variables = (root.THREAD_VARIABLE for root in ROOTS.values())
+    return next((name for name in variables if os.environ.get(name)), None)
+
+
 def origin(meta: Json, client: str) -> Origin:
     """Where an MCP call comes from."""
     for root in ROOTS.values():

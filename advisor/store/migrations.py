@@ -78,5 +78,18 @@ MIGRATIONS = (
         DELETE FROM turns
         WHERE thread_id IN (SELECT thread_id FROM turns WHERE consultation_id = old.id);
     END;
+    CREATE TABLE findings (
+        workspace BLOB NOT NULL,
+        branch BLOB NOT NULL,
+        id TEXT NOT NULL,
+        seen REAL NOT NULL,
+        expires REAL,
+        facts TEXT NOT NULL,
+        finding TEXT,
+        is_dismissed INTEGER NOT NULL DEFAULT 0,
+        reason TEXT,
+        PRIMARY KEY (workspace, branch, id)
+    );
+    CREATE INDEX findings_by_expiry ON findings (expires);
     """,
 )

@@ -15,6 +15,7 @@ _MODULES = {
     "result": "jobs",
     "cancel": "jobs",
     "history": "history",
+    "dismiss": "dismiss",
     "install": "plugin",
     "update": "plugin",
     "uninstall": "plugin",

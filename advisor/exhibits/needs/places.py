@@ -6,14 +6,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from advisor.core.errors import AdvisorError
-from advisor.exhibits import exhibit, files
+from advisor.exhibits import exhibit, files, libraries
 from advisor.exhibits.exhibit import Exhibit
 from advisor.exhibits.files import Omitted, Room
 from advisor.exhibits.needs.need import BELOW, PARTLY, Reply
 from advisor.exhibits.revision import Revision
 
-# Where package managers install, below a project's root.
-_LIBRARIES = ("node_modules", "vendor", "*/lib/python*/site-packages")
 _BATCH = 100
 _ANY_RANGE = re.compile(r":[-0-9]{1,40}$")
 
@@ -80,10 +78,9 @@ def _meanings(revision: Revision, name: str) -> Iterator[str]:
     if len(endings := revision.permitted(endings)) == 1:
         yield endings[0]
     inside = name.rpartition("site-packages/")[2]
-    root = revision.workspace.root
-    for library in (folder for pattern in _LIBRARIES for folder in sorted(root.glob(pattern))):
-        if os.path.lexists(library / inside):
-            yield str((library / inside).relative_to(root))
+    for library in libraries.installed(revision):
+        if os.path.lexists(revision.workspace.root / library / inside):
+            yield f"{library}/{inside}"
 
 
 def _at(revision: Revision, name: str, span: tuple[int, int] | None) -> Place | None:

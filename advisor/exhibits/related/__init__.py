@@ -75,21 +75,13 @@ def _changed_files(
     changed = {}
     for path in paths:
         source = shelf.get(path)
-        if source and _agrees(source, by_path[path]):
+        if source and source.agrees_with(by_path[path]):
             changed[path] = source
         else:
             # It is gone, or a patch has not been applied to it. Its names still lead somewhere.
             shelf.withdraw(path)
             changed[path] = Source(path, "")
     return changed
-
-
-def _agrees(source: Source, subject: Exhibit) -> bool:
-    """A hunk and a whole file may be masked differently, so masked lines are not compared."""
-    pairs = [(x.text, source.line(x.number)) for x in subject.lines() if x.mark != "-"]
-    return bool(pairs) and all(
-        shown.removeprefix("\ufeff") == real or "[masked " in shown + real for shown, real in pairs
-    )
 
 
 def _trails(revision: Revision, edits: list[Edit], changed: dict[str, Source]) -> list[Trail]:

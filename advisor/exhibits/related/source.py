@@ -8,6 +8,7 @@ from itertools import pairwise
 from tree_sitter import Node
 
 from advisor.exhibits import secrets
+from advisor.exhibits.exhibit import Exhibit
 from advisor.exhibits.related import languages, syntax
 from advisor.exhibits.related.syntax import Definition, Sort
 
@@ -30,6 +31,14 @@ class Source:
 
     def within(self, lines: range) -> range:
         return range(max(lines.start, 1), min(lines.stop, self.numbers.stop))
+
+    def agrees_with(self, shown: Exhibit) -> bool:
+        """A hunk and a whole file may be masked differently, so masked lines are not compared."""
+        pairs = [(x.text, self.line(x.number)) for x in shown.lines() if x.mark != "-"]
+        return bool(pairs) and all(
+            theirs.removeprefix("\ufeff") == ours or "[masked " in theirs + ours
+            for theirs, ours in pairs
+        )
 
     def lines_with(self, pattern: re.Pattern[str]) -> Iterator[int]:
         number, counted, reported = 1, 0, 0

@@ -30,6 +30,9 @@ class Finding:
     verified: bool = False
     # The quoted lines with their neighbours, numbered as they were sent.
     code: str = ""
+    # In the advisor's own answer, the id is only its word that it has found this before.
+    id: str | None = None
+    status: Literal["new", "open"] = "new"
 
     def checked(self, manifest: Manifest) -> "Finding":
         place = manifest.locate(self.file, self.line, self.quote)
@@ -40,7 +43,23 @@ class Finding:
 
     def describe(self) -> str:
         place = f"{self.file}:{self.line}"
-        return one_line(f"[{self.severity}] {place}: {self.finding} Fix: {self.recommendation}")
+        said = f"[{self.severity}] {place}: {self.finding} Fix: {self.recommendation}"
+        return one_line(f"{said} ({self.status}, id {self.id})" if self.id else said)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Resolved:
+    """An earlier finding that is gone. `finding` is None if its words were not kept."""
+
+    id: str
+    severity: Severity
+    file: str
+    line: int
+    finding: str | None
+
+    def describe(self) -> str:
+        words = f": {self.finding}" if self.finding else ""
+        return one_line(f"[{self.severity}] {self.file}:{self.line}{words} (id {self.id})")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,6 +69,9 @@ class Review:
     findings: list[Finding]
     needs: list[Need]
     missing: list[str] = field(default_factory=list)
+    resolved: list[Resolved] = field(default_factory=list)
+    # How many findings a person has dismissed. They are not among the `findings`.
+    dismissed: int = 0
 
     def severe(self, threshold: Severity, verified: bool = True) -> list[Finding]:
         return [
@@ -64,6 +86,9 @@ class Review:
             label = "FINDING" if finding.verified else "UNVERIFIED"
             lines.append(f"{label}: {finding.describe()}")
         lines += [f"MISSING: {one_line(gap)}" for gap in self.missing]
+        lines += [f"RESOLVED: {one.describe()}" for one in self.resolved]
+        if self.dismissed:
+            lines.append(f"DISMISSED: {self.dismissed}")
         return Answer(self, "\n".join(lines))
 
 

@@ -32,11 +32,17 @@ class Plan:
 
 
 def plan(
-    subject: Subject, *, focus: str, extra: Sequence[Exhibit], related: bool, room: int
+    subject: Subject,
+    *,
+    focus: str,
+    reminder: str,
+    extra: Sequence[Exhibit],
+    related: bool,
+    room: int,
 ) -> Plan:
     """`room` is what one request can take. A small one keeps a share for the later rounds."""
     message = _message(subject, focus)
-    free = room - text.size(message) - _WORDING_BYTES - _weight(extra)
+    free = room - text.size(message + reminder) - _WORDING_BYTES - _weight(extra)
     briefing = _as_many_as_fit(subject.briefing, free // 4)
     listing_bytes = min(_LISTING_BYTES, free // 10)
     free -= _weight(briefing) + listing_bytes
@@ -55,7 +61,9 @@ def plan(
         around = (
             subject.related_to(part, extra, most=(free - _weight(part)) // 2) if related else []
         )
-        requests.append(Request(label, lead, [*extra, *briefing, *part, *around, *listed]))
+        requests.append(
+            Request(label, lead + reminder, [*extra, *briefing, *part, *around, *listed])
+        )
     return Plan(requests, subject=[one for part in split for one in part] + left_out)
 
 

@@ -11,6 +11,7 @@ from advisor.exhibits.exhibit import Exhibit
 from advisor.exhibits.subject import Subject
 from advisor.kinds.review import findings, parts, requests, rounds
 from advisor.kinds.review.findings import Review
+from advisor.kinds.review.memory import Memory
 from advisor.kinds.review.requests import Request
 
 _MOST_NAMED_IN_AN_ERROR = 5
@@ -29,7 +30,10 @@ def review(
     if claim.strip():
         extra = [exhibit.from_text("(claim)", claim, role="claim"), *extra]
     room = session.room(findings.form())
-    plan = requests.plan(subject, focus=focus, extra=extra, related=related, room=room)
+    memory = Memory(session, subject, room)
+    plan = requests.plan(
+        subject, focus=focus, reminder=memory.reminder, extra=extra, related=related, room=room
+    )
     scope = subject.scope.of(plan.subject)
     session.report.add("scope", scope)
     session.report.question = f"Review of {scope.what} {focus}".strip()
@@ -38,23 +42,25 @@ def review(
     secrets = findings.secret_findings(subject.exhibits)
     if not plan.requests and not secrets:
         raise _no_text(plan.subject, room)
-    reviews, failed = _conduct(session, subject, plan.requests)
+    answered, failed = _conduct(session, subject, plan.requests)
+    reviews = [one for _, one in answered]
     found = [finding for one in reviews for finding in one.findings]
     unmet = [gap for one in reviews for gap in one.missing]
-    return findings.conclude(
+    whole = findings.conclude(
         summary=" ".join(one.summary for one in reviews) or "No text could be sent to an advisor.",
         findings=list(dict.fromkeys(found + secrets)),
         needs=[need for one in reviews for need in one.needs],
         missing=[*exhibit.missing(plan.subject), *failed, *unmet],
     )
+    return memory.settle(whole, judged=[one for request, _ in answered for one in request.exhibits])
 
 
 def _conduct(
     session: Session, subject: Subject, asked: list[Request]
-) -> tuple[list[Review], list[str]]:
-    """The review of each part, and a sentence for each part that has none."""
+) -> tuple[list[tuple[Request, Review]], list[str]]:
+    """Each part with its review, and a sentence for each part that has none."""
     if len(asked) <= 1:
-        return [rounds.conduct(session, one, subject.revision).advice for one in asked], []
+        return [(one, rounds.conduct(session, one, subject.revision).advice) for one in asked], []
     members = [
         Member(
             label=request.label,
@@ -69,7 +75,8 @@ def _conduct(
         for result in results
         if result.envelope.error
     ]
-    return [result.answer.advice for result in results if result.answer], failed
+    outcomes = zip(asked, results, strict=True)
+    return [(one, result.answer.advice) for one, result in outcomes if result.answer], failed
 
 
 def _no_text(left_out: list[Exhibit], room: int) -> AdvisorError:

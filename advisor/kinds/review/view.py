@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from advisor.core import text
 from advisor.engine.envelope import Envelope
 from advisor.exhibits import exhibit
 from advisor.exhibits.subject.extent import Extent
@@ -30,11 +31,18 @@ def view(envelope: Envelope) -> Iterator[Block]:
         yield from _finding(finding)
     if review.missing:
         yield from section("MISSING", review.missing)
+    if review.resolved:
+        yield from section("RESOLVED", [one.describe() for one in review.resolved])
+    if review.dismissed:
+        dismissed = text.count(review.dismissed, "dismissed finding")
+        yield Paragraph(f"Not counted: {dismissed}. `advisor dismiss --list` says which.")
 
 
 def _finding(finding: Finding) -> Iterator[Block]:
     place = f"{finding.file}:{finding.line}"
     title = f"{finding.severity.upper()} {place} (confidence {finding.confidence:.0%})"
+    if finding.id:
+        title += f" {finding.status}, id {finding.id}"
     yield Heading(title if finding.verified else f"UNVERIFIED {title}", _TONES[finding.severity])
     yield Paragraph(finding.finding)
     if not finding.verified:

@@ -16,7 +16,7 @@ def render(envelope: Envelope) -> str:
     issues = [
         _issue(
             message(finding),
-            fingerprint=_digest(finding.file + finding.quote),
+            fingerprint=_digest(finding.id or finding.file + finding.quote),
             severity=_SEVERITIES[finding.severity],
             path=finding.file,
             line=line_of(finding),

@@ -1,0 +1,62 @@
+"""The code of the files that findings are in, each read once."""
+
+from collections.abc import Iterable
+
+from advisor.exhibits import secrets
+from advisor.exhibits.related.source import Source
+from advisor.exhibits.subject import Subject
+from advisor.kinds.review.memory.anchors import Code, digest
+from advisor.kinds.review.memory.matching import Earlier
+from advisor.store.findings import Remembered
+
+
+class Files:
+    def __init__(self, subject: Subject) -> None:
+        self._subject = subject
+        self._codes: dict[str, Code] = {}
+        self._texts: dict[str, str] = {}
+        self._renamed = {one.old_path: one.path for one in subject.sent if one.old_path}
+
+    def read(self, paths: Iterable[str]) -> None:
+        unread = [path for path in dict.fromkeys(paths) if path not in self._codes]
+        texts = self._subject.revision.read_many(unread) if unread else {}
+        self._texts |= texts
+        for path in unread:
+            exhibits = [one for one in self._subject.sent if one.path == path]
+            source = Source(path, texts[path]) if path in texts else None
+            if source and not all(map(source.agrees_with, exhibits)):
+                source = None
+            self._codes[path] = Code(source, exhibits)
+
+    def code(self, path: str) -> Code:
+        return self._codes.get(path) or Code(None, ())
+
+    def secret_digest(self, path: str, line: int) -> str:
+        """Masked, every secret looks the same. A key's first line is the same even unmasked."""
+        text = self._texts.get(path, "")
+        lasts = [hit.last for hit in secrets.mask(text, path)[1] if hit.line == line]
+        lines = text.split("\n")[line - 1 : max(lasts, default=line)]
+        return digest(*(one.strip() for one in lines))
+
+    def locate(self, remembered: list[Remembered]) -> list[Earlier]:
+        self.read(self._renamed.get(one.file, one.file) for one in remembered if one.is_verified)
+        return [self._locate(one) for one in remembered]
+
+    def _locate(self, remembered: Remembered) -> Earlier:
+        file = self._renamed.get(remembered.file, remembered.file)
+        if not remembered.is_verified:
+            return Earlier(remembered, file, None)
+        if self.code(file).is_known:
+            lines = self.code(file).find(remembered.anchor)
+            if (
+                lines
+                and remembered.secret
+                and remembered.secret != self.secret_digest(file, lines[0])
+            ):
+                lines = None
+            return Earlier(remembered, file, lines)
+        # Git knows nothing of the renaming of a file that is new on both sides of it.
+        for one in self._subject.sent if not remembered.anchor.is_removed else ():
+            if lines := Code(None, [one]).find(remembered.anchor):
+                return Earlier(remembered, one.path, lines)
+        return Earlier(remembered, file, None)

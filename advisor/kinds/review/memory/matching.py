@@ -1,0 +1,85 @@
+"""Say which of a review's findings are ones that were made before, and name the rest."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import count
+
+from advisor.kinds.review.findings import Finding
+from advisor.kinds.review.memory.anchors import Code, digest
+from advisor.store.findings import Anchor, Remembered
+
+# What the advisor gives as the id of another defect in the lines of an earlier one.
+NEW = "new"
+_ID_LENGTH = 8
+_NEARBY_LINES = 10
+
+
+@dataclass(frozen=True)
+class Earlier:
+    """`file` is its name now, and `lines` where its code stands: None if that has changed."""
+
+    remembered: Remembered
+    file: str
+    lines: range | None
+
+
+@dataclass(frozen=True)
+class Raised:
+    """`lines` is None if the quotation is not in code that can be read."""
+
+    finding: Finding
+    code: Code
+    anchor: Anchor
+    lines: range | None
+
+
+def pair(raised: Sequence[Raised], earlier: Sequence[Earlier]) -> dict[int, Earlier]:
+    """By the position in `raised`. The surest pairs are made first, and nothing is paired twice."""
+    candidates = [
+        (_sureness(new, old), -position, old)
+        for position, new in enumerate(raised)
+        for old in earlier
+        if _may_be_same(new, old)
+    ]
+    pairs: dict[int, Earlier] = {}
+    taken = set()
+    for _, negated, old in sorted(candidates, key=lambda one: one[:2], reverse=True):
+        if -negated not in pairs and old.remembered.id not in taken:
+            pairs[-negated] = old
+            taken.add(old.remembered.id)
+    return pairs
+
+
+def ids_for(file: str, anchor: Anchor) -> Iterator[str]:
+    """An id comes from the code alone, so that it is the same where nothing is remembered."""
+    for attempt in count():
+        yield digest(file, anchor.owner, anchor.lines[0], str(attempt))[:_ID_LENGTH]
+
+
+def _may_be_same(new: Raised, old: Earlier) -> bool:
+    if new.finding.file != old.file or new.finding.id == NEW:
+        return False
+    is_claimed = new.finding.id == old.remembered.id
+    if new.lines and old.lines and new.anchor.is_removed == old.remembered.anchor.is_removed:
+        # A wrong id must not hide a real defect behind a dismissal.
+        may_be_far = is_claimed and not old.remembered.is_dismissed
+        return may_be_far or _distance(new.lines, old.lines) <= (_NEARBY_LINES if is_claimed else 0)
+    if new.lines and old.remembered.is_dismissed:
+        return False  # The code that was dismissed has changed.
+    return is_claimed or new.anchor.lines[0] == old.remembered.anchor.lines[0]
+
+
+def _sureness(new: Raised, old: Earlier) -> tuple[object, ...]:
+    words = set(new.finding.finding.lower().split())
+    earlier_words = set((old.remembered.finding or "").lower().split())
+    return (
+        new.finding.id == old.remembered.id,
+        new.code.likeness(old.remembered.anchor, new.anchor.line),
+        len(words & earlier_words) / max(len(words | earlier_words), 1),
+        not old.remembered.is_dismissed,
+        -abs(new.anchor.line - old.remembered.anchor.line),
+    )
+
+
+def _distance(one: range, other: range) -> int:
+    return max(one[0] - other[-1], other[0] - one[-1], 0)
