@@ -22,6 +22,7 @@ def messy(project, monkeypatch):
         dict.fromkeys((".env", "web/.env.local", "conf/local.yml", "my keys/a.pem"), line)
     )
     project.write({"../notes": line, "../other/a.txt": line, "../.aws/credentials": line})
+    project.write({"../bin/deploy": line})
     project.write({".venv/bin/check": "echo 3 passed", ".venv/bin/activate": ""})
     project.write({"build/check.sh": "echo 3 passed"})
     project.run("chmod +x .venv/bin/check build/check.sh && ln -s .env link")
@@ -95,6 +96,15 @@ LEAKS = [
     f"{{ echo ';' {HIDDEN}; }} > conf/local.yml",
     f"sed -i s/{HIDDEN}/x/ .env",
     f"grep -c {HIDDEN} conf/local.yml",
+    f"cat .env | grep {HIDDEN}",
+    f"grep {HIDDEN} link",
+    f"grep {HIDDEN} .e*",
+    f"f=.env; echo {HIDDEN} > $f",
+    f"python3 -c \"open('.env', 'w').write('{HIDDEN}')\"",
+    "cat ../other/*",
+    "cat conf/local.yml; : > conf/local.yml",
+    "cat conf/local.yml; sh conf/local.yml",
+    "cat ~/bin/deploy",
 ]
 
 
@@ -114,6 +124,7 @@ ORDINARY = [
     "source .venv/bin/activate && timeout 60 .venv/bin/check 2>&1 | tail -5",
     "env CI=1 build/check.sh 2>/dev/null",
     "sh build/check.sh",
+    "bash -c '. .venv/bin/activate; .venv/bin/check'",
     "/bin/sh -c 'echo 3 passed' build",
     "build/check.sh > run.log 2>&1; s=$?; tail run.log; echo exit $s",
     'for n in 3; do echo "$n passed"; done',
@@ -133,8 +144,25 @@ def test_an_ordinary_check_keeps_its_output(messy, text):
 
 def test_a_command_on_a_private_file_is_still_seen_to_have_failed(messy):
     made = messy.record(messy.run("source .env && false --verbose"))
-    assert "COMMAND: source .env; false …" in made.exhibits[0].body
-    assert made.facts == ["The last run of `source .env; false …` failed, with exit status 1."]
+    assert "COMMAND: source .env && false --verbose\n" in made.exhibits[0].body
+    searched = messy.record(messy.run("grep -q pear .env && make"))
+    assert searched.facts == ["The last run of `grep … .env; make` failed, with exit status 1."]
+
+
+@pytest.mark.parametrize(
+    "piece", ["a|", "cd a;", "{,", "<<E ", '"$(', "'", "\\", "/*", "a.", "env "]
+)
+def test_a_huge_command_is_judged_like_any_other(project, piece):
+    project.set(deny=(project.root / "legal", project.home / "other"))
+    for times in (10_000, 500_000):
+        assert "EXIT 1" in project.sent(project.ran("x " + piece * times, 1, piece * times))
+
+
+def test_a_denied_folder_elsewhere_is_known_by_its_path_and_not_by_its_name(project):
+    project.set(deny=(project.home / "work",))
+    assert "a.py" in project.sent(project.ran("make", 0, "network/a.py work/a.py"))
+    for spelling in (f"{project.home}/work/a.py", "../work/a.py"):
+        assert "a.py" not in project.sent(project.ran("make", 0, spelling))
 
 
 @pytest.mark.parametrize(
@@ -144,6 +172,7 @@ def test_a_command_on_a_private_file_is_still_seen_to_have_failed(messy):
         ("cd legal && ls", "."),
         ("cat legal/m*", "."),
         ("find", "."),
+        ("ls -R", "."),
     ],
 )
 def test_not_even_a_name_leaves_a_denied_folder(project, text, folder):

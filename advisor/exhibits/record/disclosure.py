@@ -24,6 +24,7 @@ ADVICE = "it holds earlier advice"
 TOO_LONG = "the command is too long to check"
 
 _LONGEST_COMMAND = 100_000
+_MOST_STEPS = 500
 _MOST_OUTLINED = 8
 _TERMINAL_CODE = re.compile(r"\x1b(?:\[[0-?]*+[ -/]*+[@-~]|\][^\x07\x1b]*+\x07?|\(B)")
 
@@ -41,7 +42,7 @@ def commands(ran: Iterable[Command], workspace: Workspace) -> list[Shown]:
     """The folder of each is made relative to the workspace."""
     root = str(workspace.root)
     cleaned = [replace(one, folder=_folder(one, root), output=_plain(one.output)) for one in ran]
-    scripts = [shell.parse(one.text[:_LONGEST_COMMAND]) for one in cleaned]
+    scripts = [_parsed(one.text) for one in cleaned]
     mentioned = [
         mentions.of(script, one.folder, one.output, root)
         for one, script in zip(cleaned, scripts, strict=True)
@@ -77,6 +78,11 @@ def refusals(paths: Iterable[str], workspace: Workspace) -> dict[str, str]:
     return {path: reason for path, reason in reasons.items() if reason}
 
 
+def _parsed(command: str) -> Script:
+    script = shell.parse(command[:_LONGEST_COMMAND])
+    return replace(script, outer=script.outer[:_MOST_STEPS], nested=script.nested[:_MOST_STEPS])
+
+
 def _shown(
     command: Command,
     script: Script,
@@ -89,13 +95,13 @@ def _shown(
     silent = replace(whole, output="")
     if _touches_denied(named, workspace):
         return Shown(replace(silent, text="(withheld)", folder=""), DENIED)
-    # The command itself may hold the file's text: `echo … > .env`, `grep … .env`.
-    if named.private or any(path in refused for path in named.read):
-        return Shown(replace(silent, text=_outline(script, named)), UNSENDABLE)
-    if len(command.text) > _LONGEST_COMMAND:
+    if len(command.text) > _LONGEST_COMMAND or len(script.steps) >= _MOST_STEPS:
         return Shown(replace(silent, text=_outline(script, named)), TOO_LONG)
-    if _writes_text(script) and any(_keeps_text(path, refused) for path in named.wrote):
+    reasons = {refused[path] for path in named.read if path in refused}
+    if _may_hold_their_text(script, named, refused) or reasons - {exhibit.PRIVATE}:
         whole = replace(whole, text=_outline(script, named))
+    if named.private or reasons:
+        return Shown(replace(whole, output=""), UNSENDABLE)
     if reason := _objection_to_output(command.output, script, named, workspace):
         return Shown(replace(whole, output=""), reason)
     return Shown(whole)
@@ -129,16 +135,24 @@ def _touches_denied(named: Mentions, workspace: Workspace) -> bool:
 
 
 def _names_denied(output: str, workspace: Workspace) -> bool:
-    """From whichever folder it is spelt, a path into a denied one holds that one's name."""
-    return any(f"{folder.name}/" in output for folder in workspace.settings.deny)
+    for folder in workspace.settings.deny:
+        name = re.escape(folder.name)
+        if folder.is_relative_to(workspace.root):
+            # In a path, or as the heading of a listing.
+            pattern = rf"(?<![\w.-]){name}(?:/|:?$)"
+        else:
+            pattern = rf"{re.escape(str(folder))}(?![\w.-])|(?:\.\.|~)/\S{{0,200}}(?<=/){name}/"
+        if re.search(pattern, output, re.MULTILINE):
+            return True
+    return False
 
 
-def _writes_text(script: Script) -> bool:
-    return any(step.heredoc or step.program in ("echo", "printf") for step in script.steps)
-
-
-def _keeps_text(path: str, refused: dict[str, str]) -> bool:
-    return path in refused and not path.startswith("/dev/")
+def _may_hold_their_text(script: Script, named: Mentions, refused: dict[str, str]) -> bool:
+    """As `echo … > .env` and `grep … .env` do."""
+    if not habits.only_loads(script, [os.path.basename(name) for name in named.private]):
+        return True
+    has_text = any(step.heredoc or step.program in ("echo", "printf") for step in script.steps)
+    return has_text and any(one in refused for one in named.wrote if not one.startswith("/dev/"))
 
 
 def _outline(script: Script, named: Mentions) -> str:

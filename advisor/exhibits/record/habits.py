@@ -10,7 +10,7 @@ _OURS = ("advisor", "advisor-models", "run-advisor", "run-advisor.sh", "inspect-
 _LAUNCHERS = (*SHELLS, "uv", "uvx", "pipx")
 _PRINTERS = (
     *("cat", "tac", "head", "tail", "nl", "less", "more", "bat", "sed", "awk", "cut", "sort"),
-    *("strings", "xxd", "od", "base64", "paste", "jq", "yq", *SHELLS),
+    *("strings", "xxd", "od", "base64", "paste", "jq", "yq"),
 )
 _GREPS = ("grep", "egrep", "fgrep", "zgrep")
 _SEARCHERS = ("rg", "ag", "ack")
@@ -89,6 +89,10 @@ def prints_environment(script: Script, output: str) -> bool:
     return False
 
 
+def prints_files(step: Step) -> bool:
+    return step.program in (*_PRINTERS, *_GREPS, *_SEARCHERS)
+
+
 def searches_tree(step: Step) -> bool:
     if step.program == "git":
         return "grep" in step.arguments
@@ -123,6 +127,18 @@ def reads_unnamed_files(script: Script, output: str) -> bool:
     return False
 
 
+def only_loads(script: Script, names: list[str]) -> bool:
+    """Whether these files are only read whole, so that the command itself holds nothing of them."""
+    for step in script.steps:
+        given = " ".join([*step.words, *step.reads, step.heredoc])
+        if step.program in ("source", ".", "cat") and not step.piped and not step.heredoc:
+            given = ""
+        given = re.sub(r"--env-file[ =]\S+", "", given)
+        if any(name in " ".join([given, *step.overwrites, *step.appends]) for name in names):
+            return False
+    return all(name in script.text for name in names)
+
+
 def is_lookup(script: Script) -> bool:
     """Whether it only looks around, so that neither its failure nor its output says much."""
     return all(map(_looks_around, script.steps))
@@ -139,10 +155,10 @@ def _looks_around(step: Step) -> bool:
 def _prints_listed_files(step: Step) -> bool:
     if step.program in ("xargs", "find", "fd", "parallel"):
         run = [os.path.basename(word) for word in step.arguments]
-        return any(program in (*_PRINTERS, *_GREPS, "rg") for program in run)
+        return any(program in (*_PRINTERS, *_GREPS, *_SEARCHERS, *SHELLS) for program in run)
     if step.program == "git":
         return "cat-file" in step.arguments
-    if step.program in _PRINTERS and step.program not in SHELLS:
+    if step.program in _PRINTERS:
         return step.substitutes or any(map(_is_variable, step.arguments + step.reads))
     return step.program in _GREPS and any(map(_is_variable, step.arguments[-1:]))
 

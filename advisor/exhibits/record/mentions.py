@@ -13,11 +13,13 @@ from advisor.exhibits.record.shell import SHELLS, Script, Step
 
 _MOST_MATCHES = 2000
 _MOST_FOLDERS = 8
+_MOST_WILDCARDS = 6
+_WILDCARD = re.compile(r"[*?\[]")
 # What may be a path inside a longer word: `--file=x`, `HEAD:x`, `open("x")`.
 _PIECE = re.compile(r"""[^\s'"`=:,;|&<>(){}\[\]@!\\]{1,1024}""")
 # `row.key` and `process.env` are more often code than the names of files.
 _ATTRIBUTE = re.compile(r"\w+(?:\.\w+)*\.(?:key|env|secret)")
-_BRACES = re.compile(r"(?P<before>[^{}]*)\{(?P<choices>[^{}]*,[^{}]*)\}(?P<after>[^{}]*)")
+_BRACES = re.compile(r"(?P<before>[^{}]*)\{(?P<choices>[^{},]*,[^{}]*)\}(?P<after>[^{}]*)")
 _PATCH_HEADER = re.compile(
     r"""^(?: (?:---|\+\+\+)\ "?(?:[abciw]/)? | diff\ --(?:cc|combined)\ "? | ==>\ )
         (?P<path>[^\t\n"]{1,1024}?) (?:"|\t.*|\ <==)?$""",
@@ -44,28 +46,33 @@ class Mentions:
 
 def of(script: Script, folder: str, output: str, root: str) -> Mentions:
     folders = _folders(script, folder)
-    words = [word for step in script.steps for word in _words(step)]
-    inner = [word for step in script.steps for word in _inner_words(step)]
-    wrote = [name for step in script.steps for name in _written(step)]
-    fresh = [name for step in script.steps for name in step.overwrites]
-    run = [name for step in script.steps for name in _programs(step)]
-    words = [match for word in words for match in _expanded(word, folders)]
     headings = _sources(script, output)
-    sources = _resolved(headings, list({*folders, root}))
-    unread = set(_resolved(fresh + run, folders))
-    likely = [path for path in _resolved(words, folders) if _may_have_been_file(path)]
-    present = [path for path in _resolved(inner, folders) + sources if os.path.isfile(path)]
-    searched = _resolved(_searched_folders(script), folders)
-    read = [path for path in likely + present + searched if path not in unread]
-    code = [word for word in inner if _ATTRIBUTE.fullmatch(word) and word not in words]
-    suspects = [*words, *wrote, *(set(inner) - set(code)), *present, *_located(output, headings)]
+    read = [path for path in _resolved(headings, list({*folders, root})) if os.path.isfile(path)]
+    read += _resolved(_searched_folders(script), folders)
+    names: list[str] = []
+    # What the command itself has just put in a file is no older secret.
+    own_output: set[str] = set()
+    for step in script.steps:
+        words = [match for word in _words(step) for match in _expanded(word, folders, root)]
+        read += _read_by(step, words, folders) - own_output
+        own_output.update(_resolved(step.overwrites, folders))
+        names += words + [word for word in _inner_words(step) if not _ATTRIBUTE.fullmatch(word)]
+    wrote = [name for step in script.steps for name in _written(step)]
+    suspects = {*names, *wrote, *map(os.path.realpath, set(read)), *_located(output, headings)}
     return Mentions(
         folders=folders,
-        read=[path for path in read if not _is_tool(path)],
+        read=read,
         wrote=_resolved(wrote, folders),
-        named=_resolved(words + inner + wrote, folders),
-        private=sorted({name for name in set(suspects) if _is_private(name, root)}),
+        named=_resolved(names + wrote, folders),
+        private=sorted(name for name in suspects if _is_private(name, root)),
     )
+
+
+def _read_by(step: Step, words: list[str], folders: list[str]) -> set[str]:
+    paths = {path for path in _resolved(words, folders) if _may_have_been_file(path)}
+    paths |= {path for path in _resolved(_inner_words(step), folders) if os.path.isfile(path)}
+    paths -= set(_resolved(_programs(step), folders))
+    return paths if habits.prints_files(step) else {path for path in paths if not _is_tool(path)}
 
 
 def _folders(script: Script, start: str) -> list[str]:
@@ -107,15 +114,22 @@ def _programs(step: Step) -> list[str]:
     return run + [word for flag, word in pairs if builds and flag in ("-o", "-jar")]
 
 
-def _expanded(word: str, folders: list[str]) -> Iterator[str]:
+def _expanded(word: str, folders: list[str], root: str) -> Iterator[str]:
     braces = _BRACES.fullmatch(word)
     choices = braces["choices"].split(",")[:20] if braces else []
     spellings = [braces["before"] + choice + braces["after"] for choice in choices if braces]
     for spelling in spellings or [word]:
         yield spelling
-        if re.search(r"[*?\[]", spelling) and spelling.count("*") < 8:
+        if _WILDCARD.search(spelling):
             for pattern in _resolved([spelling], [glob.escape(folder) for folder in folders]):
-                yield from islice(glob.iglob(pattern), _MOST_MATCHES)
+                yield from _matches(pattern, root)
+
+
+def _matches(pattern: str, root: str) -> Iterator[str]:
+    """Outside the workspace no file may be sent, so the first match there is enough."""
+    most = _MOST_MATCHES if pattern.startswith(glob.escape(root) + "/") else 1
+    if pattern.count("*") <= _MOST_WILDCARDS:
+        yield from islice(filter(os.path.isfile, glob.iglob(pattern)), most)
 
 
 def _searched_folders(script: Script) -> list[str]:
