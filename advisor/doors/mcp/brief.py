@@ -4,12 +4,14 @@ All of it goes into the root's context, so what the root cannot act on is left o
 has the whole.
 """
 
-from advisor.core import plain
+import json
+
 from advisor.core.records import Json
 from advisor.engine.envelope import Envelope
 
-_MOST_LEFT_OUT = 5
-_SEAT = ("tier", "backend", "model", "effort")
+# Beside the advice. Past it, what was left out is counted and not named, but for the first few.
+_BUDGET_BYTES = 800
+_ALWAYS_NAMED = 2
 _PROOF = (
     "thread_id",
     "parent_thread_id",
@@ -41,32 +43,39 @@ def of(envelope: Envelope) -> Json:
     if envelope.error:
         # With none, the input was refused, and the root may correct it.
         brief["attempts"] = whole["attempts"]
-    return brief | _left_out(envelope)
+    used = len(json.dumps(brief | {"advice": None}))
+    return brief | _left_out(envelope, room=_BUDGET_BYTES - used)
 
 
 def _member(member: Envelope, with_answer: bool) -> Json:
     whole = member.to_json()
     brief = _only(whole, "label", "status", "error", "consultation_id")
-    return (
-        _only(whole, "label", "advice") | brief | _seat_and_proof(whole) if with_answer else brief
-    )
+    if not with_answer:
+        return brief
+    return _only(whole, "label", "advice") | brief | _seat_and_proof(whole)
 
 
 def _seat_and_proof(whole: Json) -> Json:
-    return {
-        "selection": whole["selection"] and _only(whole["selection"], *_SEAT),
-        "runtime": whole["runtime"] and _only(whole["runtime"], *_PROOF),
-    }
+    selection, runtime = whole["selection"], whole["runtime"]
+    if runtime:
+        return {
+            "selection": _only(selection, "tier", "backend"),
+            "runtime": _only(runtime, *_PROOF),
+        }
+    seat = selection and _only(selection, "tier", "backend", "model", "effort")
+    return {"selection": seat, "runtime": None}
 
 
-def _left_out(envelope: Envelope) -> Json:
-    left_out = [plain.dump(one) for one in envelope.exhibits if one.omitted]
-    shown: Json = {
-        "exhibits": [_only(one, "source", "omitted") for one in left_out[:_MOST_LEFT_OUT]]
-    }
-    if len(left_out) > _MOST_LEFT_OUT:
-        shown["more_omitted"] = len(left_out) - _MOST_LEFT_OUT
-    return shown
+def _left_out(envelope: Envelope, room: int) -> Json:
+    left_out = [one for one in envelope.exhibits if one.omitted]
+    named: list[Json] = []
+    for one in left_out:
+        longer = [*named, {"source": one.source, "omitted": one.omitted}]
+        shown = {"exhibits": longer, "more_omitted": len(left_out)}
+        if len(named) >= _ALWAYS_NAMED and len(json.dumps(shown)) > room:
+            return {"exhibits": named, "more_omitted": len(left_out) - len(named)}
+        named = longer
+    return {"exhibits": named}
 
 
 def _only(values: Json, *keys: str) -> Json:
