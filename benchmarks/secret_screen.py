@@ -1,6 +1,8 @@
 """Both sides of the secret screen: what it masks or accuses for nothing, and what it lets by."""
 
 import random
+import re
+from collections import Counter
 from functools import partial
 
 from advisor.exhibits import secrets
@@ -23,31 +25,49 @@ HOSTILE = {
 }
 
 
+# Model-labelled: lines of the held-out packages that do hold a credential. Only the largest groups
+# are listed, so that the count of needless masks errs on the high side.
+CREDENTIALS = {
+    "jetty9": r'"(?:set-)?cookie": "|OBF:',  # captured browser sessions, and key stores' passwords
+    "netplan.io": r"password: |psk=|\bkey: ",  # Wi-Fi passwords and WireGuard's private keys
+}
+
+
 def screen_noise():
-    """A mask counts as needless unless it hides a private key, whatever else it may hide."""
-    for name, packages, most_masks, most_findings in (
-        ("tuning", corpus.TUNING + corpus.HELD_OUT + corpus.TUNING_FOR_SCREEN, None, None),
-        ("held-out", corpus.HELD_OUT_FOR_SCREEN, 50, 1),
+    tuning = corpus.TUNING + corpus.HELD_OUT + corpus.TUNING_FOR_SCREEN
+    for name, packages, budgets in (
+        ("tuning", tuning, {}),
+        ("held-out", corpus.HELD_OUT_FOR_SCREEN, {"needless masks": 50, "false findings": 1}),
     ):
-        lines, hits = 0, []
-        for package in packages:
-            for path, text in package.texts():
-                if is_private(path):
-                    continue  # Such a file is never sent.
-                lines += text.count("\n")
-                hits += secrets.mask(text, path)[1]
-        for what, count, budget in (
-            ("needless masks", sum(hit.kind != "private key" for hit in hits), most_masks),
-            ("false findings", sum(hit.certain for hit in hits), most_findings),
-        ):
+        counts = sum(map(_screened, packages), Counter())
+        for what in ("all masks", "needless masks", "false findings"):
             yield Row(
                 f"secret screen: {what} in {len(packages)} {name} packages",
-                f"{count:,}",
-                f"{lines:,} lines",
-                count / lines * 1_000_000,
-                budget,
+                f"{counts[what]:,}",
+                f"{counts['lines']:,} lines",
+                counts[what] / counts["lines"] * 1_000_000,
+                budgets.get(what),
                 " in a million lines",
             )
+
+
+def _screened(package):
+    """Every finding counts as false. So does every mask, but for private keys and CREDENTIALS."""
+    counts = Counter()
+    labelled = CREDENTIALS.get(package.name)
+    for path, text in package.texts():
+        if is_private(path):
+            continue  # Such a file is never sent.
+        lines = text.split("\n")
+        counts["lines"] += len(lines) - 1
+        for hit in secrets.mask(text, path)[1]:
+            counts["all masks"] += 1
+            is_labelled = labelled and re.search(labelled, lines[hit.line - 1])
+            if hit.kind != "private key" and not is_labelled:
+                counts["needless masks"] += 1
+            if hit.certain:
+                counts["false findings"] += 1
+    return counts
 
 
 def screen_recall():

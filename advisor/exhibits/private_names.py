@@ -69,6 +69,11 @@ _FILES = (
     ".cargo/credentials",
     ".cargo/credentials.toml",
     ".gem/credentials",
+)
+# These are private too, but for where they are code: a Helm chart's `templates/secrets.yaml`, an
+# email's `reset_password.txt`, a workflow that scans for secrets.
+_FOLDERS_OF_CODE = {"templates", "views", "workflows", "tasks", "locales"}
+_UNLESS_CODE = (
     # An application's own secrets, whose keys may have any name (Streamlit, Dynaconf, .NET, act).
     "secrets.toml",
     "secrets.json",
@@ -114,12 +119,12 @@ def is_private(relative_path: str) -> bool:
     spellings = [original, "/".join([*folders[-1:], original])]
     if name.endswith(".swp"):
         spellings.append(original.removeprefix("."))
-    return any(_file_pattern().match(spelling) for spelling in spellings)
+    names = _FILES + _UNLESS_CODE if _FOLDERS_OF_CODE.isdisjoint(folders[-3:]) else _FILES
+    return any(_pattern(names).match(spelling) for spelling in spellings)
 
 
 @cache
-def _file_pattern() -> re.Pattern[str]:
-    # A star stays inside one part of the path.
-    patterns = (fnmatch.translate(name) for name in _FILES if "/" not in name)
-    in_folders = (fnmatch.translate(name) for name in _FILES if "/" in name)
-    return re.compile(f"(?!.*/)(?:{'|'.join(patterns)})|{'|'.join(in_folders)}")
+def _pattern(names: tuple[str, ...]) -> re.Pattern[str]:
+    alone = "|".join(fnmatch.translate(name) for name in names if "/" not in name)
+    in_folder = "|".join(fnmatch.translate(name) for name in names if "/" in name)
+    return re.compile(f"(?!.*/)(?:{alone})|{in_folder}")

@@ -7,12 +7,13 @@ PRIVATE = """
 prod.env.bak prod.env.old.2 app.env.local .dev.vars .dev.vars.staging .flaskenv .vault-token
 .streamlit/secrets.toml config/secrets.yml secrets.json.bak config/master.key tls.pem.orig
 id_rsa id_ed25519.old .id_rsa.swp home/.ssh/config .aws/credentials .codex/auth.json .npmrc
-.cargo/credentials.toml db_password.txt client_secret_123.apps.json
+.cargo/credentials.toml templates/.env db_password.txt client_secret_123.apps.json
 """.split()  # noqa: SIM905
 PUBLIC = """
 .env.example .env.local.sample .env.example.bak example.env .dev.vars.example secrets.toml.example
 .environment.py env.py src/secrets.py lib/secrets/index.ts vite.env.d.ts config.env.js id_rsa.pub
 auth.json terraform.tfvars .my.cnf tokens.txt password.py src/keys.go credentials.rs
+.github/workflows/secrets.yml chart/templates/secrets.yaml templates/mail/reset_password.txt
 """.split()  # noqa: SIM905
 
 

@@ -21,7 +21,8 @@ _COMPARED_OR_DEFAULT = rf"""
 _SETTER = r"(?: .*\. )? (?: [Ss]et | [Ww]ith ) \w+"
 _TOLD = r"""
     (?: \ for (?:\ \S{1,40}){1,3}? )?
-    \ (?: (?: is | was | to ) (?: \ now | \ set\ to )? :? | (?<=[a-z]\ ) - (?=\ [^\s.(]+\s) ) \x20
+    \ (?: (?: is | was | to ) (?: \ now | \ set\ to )? :?
+         | (?<=[a-z]\ ) - (?=\ [^\s.(]+\s) ) \x20
 """
 # ENV PASSWORD x    login me password x    --password x
 _BEFORE_COMMAND_NAME = r"""
@@ -45,7 +46,7 @@ def find(text: str, mention: Mention, place: Place) -> Iterator[Literal]:
     elif mention.name.text.lower() == "pass" and not mention.before.endswith("-"):
         return  # The verb.
     elif told := compiled(_TOLD).match(text, end):
-        literal = _standing_out(literals.quoted_or_word(text, told.end()))
+        literal = _told(text, mention, told.end(), place)
     elif space := compiled(r"[ \t]{1,80} (?:[0-9]\ )? (?![-\s])").match(text, end):
         literal = _after_space(text, mention, space.end(), place)
     else:
@@ -84,6 +85,13 @@ def _only_argument(text: str, mention: Mention) -> Literal | None:
     return literal if compiled(_SETTER).fullmatch(mention.name.text) else _standing_out(literal)
 
 
+def _told(text: str, mention: Mention, position: int, place: Place) -> Literal | None:
+    is_prose = place.syntax is Syntax.UNKNOWN and not text.startswith("`", position)
+    if is_prose and mention.name.kind == "password" and (said := literals.quoted(text, position)):
+        return said
+    return _standing_out(literals.quoted_or_word(text, position))
+
+
 def _after_space(text: str, mention: Mention, position: int, place: Place) -> Literal | None:
     is_command = compiled(_BEFORE_COMMAND_NAME).search(mention.before[-80:])
     starts_line = compiled(r"\s* (?:\#\s*define\s+)?").fullmatch(mention.before)
@@ -97,7 +105,7 @@ def _after_space(text: str, mention: Mention, position: int, place: Place) -> Li
     if is_setting and place.syntax in (Syntax.SETTINGS, Syntax.SHELL):
         return literal
     if is_command:
-        return _standing_out(literal)
+        return literal if mention.name.is_variable and ends_line else _standing_out(literal)
     is_generated = compiled(r"[A-Za-z0-9+/=_-]{20,}").fullmatch(literal.value)
     if (is_setting or is_generated) and place.syntax is not Syntax.SOURCE:
         return _standing_out(literal)

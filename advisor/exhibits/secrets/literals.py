@@ -41,7 +41,7 @@ _OPENING = rf"""
         (?: default= )?
       | ConvertTo-SecureString\ (?:-String\ )?
     ){{0,2}}
-    (?: [bruBRULN@]{{1,2}} | r\# )?
+    (?: [bfruBFRULN@$]{{1,2}} | r\# )?
     (?P<quote> \"\"\" | ''' | {QUOTE} )
 """
 # In `"password=" + given + "&"`, what stands between the two quotes is code.
@@ -55,6 +55,7 @@ _NEXT_FIELD = r"(?: [;,] | &(?:amp;)? ) \ ? [A-Za-z][\w.\ -]{1,30} ="
 _LINE_START = r"(?: (?:\S+:)? \s*+[0-9]++ [-:\t] | \S+\.\w+: )? [\s\#>+-]*+"
 # As people choose a password, and seldom a name: Summer2024, or Summer24!
 _CHOSEN = r"(?=.{9}) (?: [A-Z][A-Za-z]+[0-9]{2,} | (?=.*[0-9]) \w+ [!@\#%^*+-] \S* )"
+_ONE_WORD = "[A-Z]?[a-z-]+ | [0-9]+"
 _EXPRESSION = r"""
     [&*!$@:(\[{-]* [A-Za-z_][\w$]* [?!]? (?: [(\[<] | (?: \. | -> | :: ) [A-Za-z_] ) | [(\[{=>|]
 """
@@ -99,6 +100,8 @@ def quoted_or_word(text: str, position: int) -> Literal:
 
 
 def rest_of_line(text: str, position: int) -> Literal:
+    if text.startswith("# ", position):
+        return Literal(position, "")
     return Literal.at(text, position, _end_of(_UP_TO_COMMENT, text, position))
 
 
@@ -123,7 +126,7 @@ def unquoted(text: str, mention: Mention, position: int, syntax: Syntax) -> Lite
         is_text = starts_line or mention.before.lstrip().startswith(("#", "//"))
         is_password = compiled(_CHOSEN).fullmatch(value) or looks.is_random(value)
         return literal if is_text and ends_line and is_password else None
-    is_whole_line = starts_line and ends_line and compiled("[a-z-]+|[0-9]+").fullmatch(value)
+    is_whole_line = starts_line and ends_line and compiled(_ONE_WORD).fullmatch(value)
     return literal if is_whole_line or literal.stands_out() else None
 
 
@@ -131,7 +134,8 @@ def _is_field(text: str, mention: Mention, literal: Literal, syntax: Syntax) -> 
     """Whether `name=word` is part of a command or a string, and no keyword argument."""
     if syntax in (Syntax.SHELL, Syntax.SETTINGS) or mention.before.endswith(tuple(";?&-\"'")):
         return True
-    if any(mention.before.count(quote) % 2 for quote in "\"'"):
+    is_notebook_command = mention.before.lstrip().startswith(("%env ", "!"))
+    if is_notebook_command or any(mention.before.count(quote) % 2 for quote in "\"'"):
         return True
     ends_argument = compiled(r"\) | ,\s").match(text, literal.end)
     return syntax is Syntax.UNKNOWN and not ends_argument

@@ -1,6 +1,5 @@
 """Credentials known by their position and not by a name: in URLs, headers, commands and calls."""
 
-import base64
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -44,6 +43,11 @@ _FORMS = (
         Strength.LIKELY,
     ),
     Form(
+        "token",
+        ("uthorization",),
+        rf"uthorization [^\w\n]{{1,12}} (?: Bearer | Basic | Token )\ {_TOKEN}",
+    ),
+    Form(
         "credentials",
         ("Basic ",),
         r"Basic\ (?P<value> [A-Za-z0-9+/]{16,}+ =* )",
@@ -73,6 +77,13 @@ _FORMS = (
         rf"""(?: sshpass | (?:docker|podman|az|oc|registry)\ login | mongo(?:sh|dump|restore) )
              (?=\ ) {_SAME_COMMAND} \ -p\ ? {_ARGUMENT}""",
     ),
+    Form(
+        "password",
+        (" -p ",),
+        rf"\ (?: -u | --user(?:name)? )\ \S{{1,100}}\ -p\ (?![0-9$]\S*:) {_ARGUMENT}",
+        Strength.LIKELY,
+    ),
+    Form("password", ("smbclient",), rf"smbclient {_SAME_COMMAND} \ -U\ ?[^\s%]+% {_ARGUMENT}"),
     Form("password", ("redis-cli",), rf"redis-cli {_SAME_COMMAND} \ -a\ {_ARGUMENT}"),
     Form("password", ("ldap",), rf"ldap[a-z]{{3,6}} (?=\ ) {_SAME_COMMAND} \ -w\ {_ARGUMENT}"),
     Form("password", ("htpasswd -",), rf"htpasswd\ -\w*b\w* (?:\ \S{{1,200}}){{2}} \ {_ARGUMENT}"),
@@ -113,8 +124,8 @@ _FORMS = (
     ),
     Form(
         "password",
-        ("getConnection(", "new PDO(", "mysqli", "DBI->"),
-        rf"""(?: getConnection | new\ PDO | mysqli(?:_connect)? | DBI->connect ) \(
+        ("getConnection(", "new PDO(", "mysqli", "DBI->", "FTP("),
+        rf"""(?: getConnection | new\ PDO | mysqli(?:_connect)? | DBI->connect | FTP ) \(
              (?:{_ANY_ARGUMENT}){{2}} {_STRING}""",
     ),
     Form("password", (" pass:",), rf"-pass(?:in|out|word)?\ pass:{_ARGUMENT}"),
@@ -130,6 +141,16 @@ _FORMS = (
         "password",
         ('"random_password"',),
         rf'"random_password" (?s: .{{0,1500}}? ) "result":\ ? {_STRING}',
+    ),
+    Form("password", ("USERPWD",), rf"""USERPWD,\ ?["'][^:"']{{1,100}}: {_ARGUMENT}"""),
+    # Twilio's token, after its account's id.
+    Form("token", ('"AC', "'AC"), rf"""["']AC[0-9a-f]{{32}}["'],\s{{0,40}} {_STRING}"""),
+    # In a connection string a password may hold spaces and, between braces, semicolons.
+    Form(
+        "password",
+        (";Password=", ";Pwd=", ";PWD="),
+        r""";(?:Password|Pwd|PWD)= \{?
+            (?P<value> (?<=\{) [^};]{1,100} ; [^}]{0,100} | (?<==) [^;"'\\\n]{1,100} (?=;) )""",
     ),
     # The addresses of Go's MySQL driver and of Oracle, which are no URLs.
     Form("password", ("@tcp(",), r""": (?P<value> [^\s:"'`]{1,200} ) @tcp\("""),
@@ -154,18 +175,8 @@ def find(text: str, place: Place) -> Iterator[Span]:
             continue
         name = Name(form.kind, form.kind, form.strength)
         for found in compiled(form.pattern).finditer(text):
-            value = found["value"].replace("; ", ";")
-            if form.kind == "credentials" and place.illustrative:
-                value = _basic_password(value) or value
-            if values.is_secret(value, name, place):
+            if values.is_secret(found["value"].replace("; ", ";"), name, place):
                 yield Span(*found.span("value"), form.kind)
-
-
-def _basic_password(encoded: str) -> str:
-    try:
-        return base64.b64decode(encoded).decode().partition(":")[2]
-    except ValueError:
-        return ""
 
 
 def _in_urls(text: str, place: Place) -> Iterator[Span]:
@@ -179,6 +190,8 @@ def _in_urls(text: str, place: Place) -> Iterator[Span]:
 
 def _has_password(url: re.Match[str]) -> bool:
     is_image_digest = url["host"] in ("sha256", "sha512")
-    is_port_and_path = compiled(r"(?: [0-9]{2,5} | \$\w+ ) [/?\#,]").match(url["value"])
+    scheme = url.string[max(0, url.start() - len("https")) : url.start()]
+    may_be_host = "." in url["user"] or url["user"] == "localhost" or "http" in scheme
+    is_port_and_path = may_be_host and compiled(r"(?: [0-9]+ | \$\w+ ) [/?\#,]").match(url["value"])
     is_default = url["value"] == url["user"]
     return not (is_image_digest or is_port_and_path or is_default)

@@ -30,7 +30,7 @@ class Name:
 
     @property
     def is_plural(self) -> bool:
-        return self.text.lower().endswith(("secrets", "tokens", "keys", "passwords", "credentials"))
+        return self.text.lower().endswith(_PLURALS)
 
 
 @dataclass(frozen=True)
@@ -56,6 +56,7 @@ STEMS = """
 _LONGEST = 100
 _NAME_CHARACTERS = string.ascii_letters + string.digits + "_.-"
 
+_PLURALS = ("secrets", "tokens", "keys", "passwords", "credentials", "oauth")
 _PASSWORD_ENDINGS = ("password", "passwd", "passphrase", "passcode", "passwort")
 _SHORT_FOR_PASSWORD = word_set("pass pw pwd pword psk pin")
 _WHOSE_PASSWORD = word_set("""
@@ -76,7 +77,7 @@ _SECRET_TOKENS = word_set("api auth access refresh bearer secret private bot ses
 _PUBLIC_TOKENS = word_set("page next continuation sync cancellation public resume client")
 _OTHER_SECRETS = word_set("""
     auth authorization salt pepper cookie sessionid sessid sig pat
-    login jwt seed secrets tokens keys passwords
+    login jwt seed secrets tokens keys oauth
 """)
 # These tell one secret from another of its kind: API_KEY_PROD, secret_key_base, client-key-data.
 _VARIANTS = word_set("""
@@ -92,7 +93,7 @@ _DESCRIPTIONS = word_set("""
 # And with one of these it is mostly a switch, a message or the name of a stored secret.
 _TALK = word_set("""
     is has use show hide forgot reset change invalid missing wrong bad incorrect err error msg
-    label prompt enter existing pull tls no need needs ask allow enable with without get
+    label prompt enter existing pull tls no need needs ask allow enable with without get update
 """)
 
 
@@ -118,7 +119,7 @@ def judge(name: str) -> Name | None:
     if meaning := _meaning(words):
         kind, strength = meaning
         is_talk = not _TALK.isdisjoint(words_of(name.rpartition(".")[2])[:2]) and not name.isupper()
-        return Name(name, kind, Strength.POSSIBLE if is_talk else strength)
+        return Name(name, kind, min(strength, Strength.LIKELY) if is_talk else strength)
     # The telling word may come earlier, as in PASSWORD_FOR_REPLICA or TOKEN_GITHUB.
     for end in range(len(words) - 1, 0, -1):
         meaning = _meaning(words[:end])
@@ -142,12 +143,12 @@ def _meaning(words: list[str]) -> tuple[str, Strength] | None:
         return "password", Strength.SURE
     if last.endswith("secret") or last == "masterauth":
         return "secret", Strength.SURE
-    if last in ("mnemonic", "credential", "credentials", "creds"):
+    if last in ("mnemonic", "credential", "credentials", "creds", "passwords"):
         return "secret", Strength.LIKELY
     if last in _SHORT_FOR_PASSWORD:
         if previous in _NGINX_PASSES:
             return None
-        is_plain = previous in _WHOSE_PASSWORD or last in ("pwd", "psk")
+        is_plain = previous in _WHOSE_PASSWORD or last in ("pw", "pwd", "psk")
         return "password", Strength.SURE if is_plain else Strength.LIKELY
     if last in _JOINED_PASSWORDS:
         return "password", Strength.SURE

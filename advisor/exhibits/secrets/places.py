@@ -34,11 +34,11 @@ _SYNTAX = {name: syntax for syntax, names in _EXTENSIONS.items() for name in nam
 
 _ILLUSTRATIVE = r"""
     (?<![a-z])
-    (?: (?!latest|attest|contest|protest) [a-z]*tests?
-      | (?<![^/])t(?=/) | testing | testdata | testsuite | specs? | fixtures? | mocks? | conftest | e2e
-      | dummy\w* | examples? | samples? | demos? | docs?
-      | documentation | readme | changelog | fuzz | benchmarks? )
+    (?: (?!latest|attest|contest|protest) [a-z]*tests? | testing | testdata | testsuite | conftest
+      | specs? | e2e | fixtures? | mocks? | dummy\w* | fuzz | benchmarks?
+      | examples? | samples? | demos? | docs? | documentation | readme | changelog )
     (?![a-z])
+  | (?:^|/) t/                                   # Perl's folder of tests
 """
 _TRANSLATED = r"(?<![a-z]) (?: locales? | i18n | l10n | lang | translations? | po ) (?![a-z])"
 

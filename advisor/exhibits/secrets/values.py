@@ -1,5 +1,6 @@
 """Whether a value could be a secret, or is a reference, a placeholder, a label or a sample."""
 
+from advisor.exhibits.secrets import looks
 from advisor.exhibits.secrets.looks import is_mixed, is_random, is_unlike_code
 from advisor.exhibits.secrets.names import Name, Strength, word_set, words_of
 from advisor.exhibits.secrets.places import Place, Syntax
@@ -11,13 +12,14 @@ _INTERPOLATION = r"""
   | [\#%]?\{ [\w.\[\]'"!:()]* \} | \#\{ .* | \\\( \w+ \)                        # format strings
   | %\(\w+\)s | (?<![A-Za-z0-9]) %[sdvqr] \b
   | (?: ^ | [:/ _-] ) \\?\$\$? (?: [A-Z_][A-Z0-9_]* | [A-Za-z_:]+[0-9]? | [0-9@*] )
-    (?= $ | [:/ .\[-] )                                                         # variables
+    (?= $ | [:/ .&\[-] )                                                        # variables
 """
 _REFERENCE = r"""
     (?: %\w+% | @[\w.]+@ | __\w+__ | <[^<>]*> | \[[\w\ -]*\] | \(\(.*\)\)
-      | [:@*][A-Za-z_]+ | \$\[.* ) $
+      | [:@*][A-Za-z_]+ | \$\[.* | %env\(.*\)% | \^.*\$ | required\|.* | \([a-z]+ ) $
   | ENC[\[(] | \{cipher\} | \$ANSIBLE_VAULT | ![A-Za-z]+ (?:\ |$) | .* \[masked\b
-  | (?: arn | vault | @?env | file | classpath | ref\+\w+ | os\.environ | projects | urn | json ) [:/]
+  | (?: arn | urn | ssm | vault | @?env | file | classpath | ref\+\w+ | os\.environ | projects
+      | json ) [:/]
   | [a-z][a-z0-9+]* ://                          # a URL, whose password is looked for by itself
 """
 _BLANK = r"(?i: x{6} | ^[\W_x0]*$ ) | \*{3} | \.\.\. | … | EXAMPLE"
@@ -28,7 +30,7 @@ _PATH = r"""
 _NOT_VALUES = word_set("""
     true false yes no on off none null nil undefined empty unset required optional string str
     text bool boolean int integer number bytes any object auto default enabled disabled always
-    never read write inherit include omit prompt ask hidden simple same origin bearer basic x oauth
+    never read write inherit include omit prompt ask hidden simple same origin bearer basic x oauth authorization
 """)
 _PLACEHOLDERS = word_set("""
     your yours here placeholder example sample dummy fake redacted masked removed changeme changeit
@@ -36,20 +38,24 @@ _PLACEHOLDERS = word_set("""
 """)
 # Versions, times, email addresses, checksums, public keys, and the jargon of secrets.
 _TECHNICAL = r"""(?i)
-    [\^~v]? \d+ (?:\.\d+){2} | \d{4}-\d\d-\d\d (?: T.* )? | [\w.+-]+ @ [a-z.-]+ \.(?:com|org|net)
+    [\^~v]? \d+ (?:\.\d+){2} | \d{4}-\d\d-\d\d (?: T.* )?
+  | [\w.+-]+ @ [a-z.-]+ \.(?:com|org|net)
   | sha\d+[-:].* | (?:sk-)? (?:ssh|ecdsa)-.* | \#[a-z-]+
-  | (?: base\d\d | (?:sha|md|aes|rsa|[hre]s|utf|x|ed)-?\d+ | argon2\w* | pbkdf2 | oauth2 )
+  | (?: base\d\d | (?:sha|md|aes|rsa|[hre]s|utf|x|ed)-?\d+ | argon2\w* | pbkdf2 | oauth2
+      | [bs]crypt | \d+-(?:bit|byte|char)[a-z]* )
     (?: [-_][a-z]+ )*
 """
 # What manuals write for a password. Masking one hides nothing, and the advisor should object.
 _STOCK_PASSWORDS = word_set("secret password passwd pass pwd pw test foo bar baz tiger guest")
 _MADE_UP = r"""(?i)
     test | se[ck]ret | s3cr3t | p[a@4]ss(?:w[o0]r?d)? | pwd | token | key | user | admin | name
-  | foo | bar | baz | mock | asdf | qwerty | hunter | hello | abc[d-f]* | 123[4-9]*
+  | foo | bar | baz | mock | asdf | qwerty | hello | abc[d-f]* | 123[4-9]*
   | wrong | (?:in)?valid | some | value | my | new | old | super | %[0-9A-F]{2} | [\W_]
 """
 # Counting, and the hash of a made-up password.
 _SHOWN_IN_TESTS = r"(?i) abcdefg | 1234567 | (?:^|:) \$\w{1,8}\$ | ^pbkdf2"
+_NUMBERED = r"[a-z_-]+ [-_] [0-9]{1,2}"
+_SHORT_KEY = r"(?=.{12}) (?: [A-Za-z]*+ [0-9]++ ){2,} [A-Za-z]*"
 # These make `my-super-secret` a password, though `db-secret` is the name of one.
 _BOASTS = word_set("my super very top strong secure long")
 _SENTENCE_WORDS = word_set("""
@@ -62,23 +68,23 @@ def is_secret(value: str, name: Name, place: Place) -> bool:
     value = value[:REACH]
     if is_stand_in(value):
         return False
+    if password := looks.basic_password(value):
+        return not place.illustrative or _is_deliberate(password, place)
     if is_random(value):
         return not (place.illustrative and compiled(_SHOWN_IN_TESTS).search(value))
-    strength = _strength(name, place)
-    if strength is Strength.POSSIBLE or len(value) < 4 or place.translated:
+    if len(value) < 4 or value in _STOCK_PASSWORDS or _only_names(value, name, place):
         return False
-    if compiled(_PATH).fullmatch(value) or _only_names(value, name, place):
+    if place.illustrative and not _is_deliberate(value, place):
         return False
-    if value in _STOCK_PASSWORDS:
-        return False
-    is_numbered_name = compiled(r"[a-z_-]+ [-_] [0-9]{1,2}").fullmatch(value)
-    if place.illustrative:
-        return _is_deliberate(value) and not is_numbered_name
-    if " " in value:
-        return _is_passphrase(value, fewest_words=3 if strength is Strength.SURE else 12)
-    if strength is Strength.SURE:
-        return True
-    return len(value) >= 7 and is_mixed(value) and not is_numbered_name
+    match _strength(name, place):
+        case Strength.SURE:
+            return " " not in value or _is_passphrase(value, fewest_words=3)
+        case Strength.LIKELY if " " in value:
+            return _is_passphrase(value, fewest_words=12)
+        case Strength.LIKELY:
+            return len(value) >= 7 and is_mixed(value) and not compiled(_NUMBERED).fullmatch(value)
+        case Strength.POSSIBLE:
+            return name.is_variable and bool(compiled(_SHORT_KEY).fullmatch(value))
 
 
 def is_stand_in(value: str) -> bool:
@@ -91,7 +97,7 @@ def is_stand_in(value: str) -> bool:
     rest, interpolations = compiled(_INTERPOLATION).subn("", value)
     if interpolations:
         return not is_random(rest) and not is_unlike_code(rest)
-    is_words = not is_mixed(value) and not is_random(value)
+    is_words = not is_mixed(compiled(r"[-_][0-9]+$ | !$").sub("", value)) and not is_random(value)
     return is_words and not _PLACEHOLDERS.isdisjoint(words_of(value))
 
 
@@ -115,6 +121,10 @@ def _strength(name: Name, place: Place) -> Strength:
 
 def _only_names(value: str, name: Name, place: Place) -> bool:
     """As in `TOKEN = "token"`, `secret: required` and `api_key = "OPENAI_API_KEY"`."""
+    if compiled(_PATH).fullmatch(value) and not is_unlike_code(value):
+        return True
+    if place.translated:
+        return not is_mixed(value)
     if not value.isascii():
         return not is_mixed(value) and place.syntax is not Syntax.SETTINGS
     if not compiled(r"[A-Za-z_.:/ -]+").fullmatch(value):
@@ -122,18 +132,23 @@ def _only_names(value: str, name: Name, place: Place) -> bool:
     words, name_words = words_of(value), words_of(name.text)
     if _NOT_VALUES.issuperset(words) or "".join(words) in "".join(name_words):
         return True
-    if value.startswith("--") or (value.isupper() and "_" in value):
+    if value.startswith(("--", "id_")) or "/" in value or (value.isupper() and "_" in value):
         return True
     if _is_setting(name, place) or not _BOASTS.isdisjoint(words):
         return False
     return len(words) > 1 and words[-1] in (name_words[-1], "pass", "password")
 
 
-def _is_deliberate(value: str) -> bool:
+def _is_deliberate(value: str, place: Place) -> bool:
     """In tests and docs a real password stands out from the made-up ones by its effort."""
-    if " " in value or not is_mixed(value) or compiled(_SHOWN_IN_TESTS).search(value):
+    if " " in value or compiled(_SHOWN_IN_TESTS).search(value):
         return False
-    return len(compiled(_MADE_UP).sub("", value)) >= 7
+    if compiled(_NUMBERED).fullmatch(value):
+        return False
+    if compiled(r"(?=.*[a-z]) (?=.*[A-Z]) (?=.*[0-9]) .{8}").match(value):
+        return True
+    is_setting = place.syntax in (Syntax.SETTINGS, Syntax.SHELL)
+    return (is_setting or is_mixed(value)) and len(compiled(_MADE_UP).sub("", value)) >= 7
 
 
 def _is_passphrase(value: str, fewest_words: int) -> bool:

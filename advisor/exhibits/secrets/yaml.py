@@ -35,7 +35,8 @@ def nested_values(text: str, position: int, depth: int) -> Iterator[Literal]:
 
 def entry_values(text: str, position: int, depth: int) -> Iterator[Literal]:
     for row in islice(_indented(text, position, depth), _MOST_ENTRIES):
-        if entry := compiled(_ENTRY).match(text, row.start):
+        entry = compiled(_ENTRY).match(text, row.start)
+        if entry and entry["key"] != "public":
             yield _scalar(text, entry.end())
 
 
