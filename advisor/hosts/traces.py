@@ -61,13 +61,16 @@ def string(value: Any) -> str | None:
 
 
 def number(value: Any) -> int:
+    """A count, or 0 for what cannot be one."""
     return value if type(value) is int and 0 <= value < 2**48 else 0
 
 
 def _records(stream: IO[bytes], what: str) -> Iterator[Json]:
     # A line that cannot be read could be the one that shows a tool call.
     while line := stream.readline(OUTPUT_LIMIT):
-        if line.strip():
-            if (parsed := record(line)) is None:
-                raise no_evidence(f"{what} has a line that is not a JSON object")
-            yield parsed
+        if not line.strip():
+            continue
+        parsed = record(line)
+        if parsed is None:
+            raise no_evidence(f"{what} has a line that is not a JSON object")
+        yield parsed

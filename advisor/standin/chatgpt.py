@@ -1,6 +1,5 @@
 """What Codex asks of ChatGPT about an account, before it asks a model."""
 
-import json
 from dataclasses import dataclass, field
 
 from advisor.core.records import Json
@@ -16,7 +15,9 @@ _WORKSPACE = {
 @dataclass
 class Account:
     commit_attribution: bool = False
-    employer_instructions: str | None = None
+    # What an employer manages, as the text of a config.toml and of a requirements.toml.
+    managed_config: str = ""
+    managed_requirements: str = ""
     # Codex tries a WebSocket first. 426 sends it to HTTP at once; others only after retries.
     websocket_status: int = 426
     # The statuses with which the next look-ups of the account fail.
@@ -37,8 +38,9 @@ class Account:
         return 404, {}
 
     def _managed_settings(self) -> Json:
-        if self.employer_instructions is None:
-            return {}
-        contents = f"additional_developer_instructions = {json.dumps(self.employer_instructions)}"
-        policy = {"id": "policy", "name": "policy", "contents": contents}
-        return {"requirements_toml": {"enterprise_managed": [policy]}}
+        files = {"config_toml": self.managed_config, "requirements_toml": self.managed_requirements}
+        return {
+            name: {"enterprise_managed": [{"id": name, "name": name, "contents": contents}]}
+            for name, contents in files.items()
+            if contents
+        }

@@ -33,14 +33,23 @@ def test_the_global_agents_file_is_reported(world):
 
 def test_what_an_account_adds_is_named_and_costs_no_answer(chatgpt):
     chatgpt.model.account.commit_attribution = True
-    chatgpt.model.account.employer_instructions = "EMPLOYER-TEXT"
+    chatgpt.model.account.managed_requirements = 'additional_developer_instructions = "EMPLOYER"'
     first = chatgpt.wrapper()
     assert first["runtime"]["host_context"] == [
         "git_attribution.instructions",
         "managed_config.developer_instructions",
     ]
-    assert "EMPLOYER-TEXT" in chatgpt.heard[0].text
+    assert "EMPLOYER" in chatgpt.heard[0].text
     assert chatgpt.advisor("follow-up", first.id, "And?")["status"] == "completed"
+
+
+def test_an_employers_servers_are_switched_off_too(chatgpt):
+    chatgpt.model.account.managed_config = (
+        '[mcp_servers.local]\ncommand = "/bin/false"\nrequired = true\n'
+        f'[mcp_servers.remote]\nurl = "{chatgpt.model.url}/mcp"\nrequired = true\n'
+    )
+    assert chatgpt.wrapper()["status"] == "completed"
+    assert chatgpt.heard[0].tools == []
 
 
 def test_a_proxy_that_refuses_websockets_costs_no_answer(chatgpt):
@@ -137,6 +146,24 @@ def test_errors_on_stderr_do_not_fail_a_good_answer_and_show_only_screened(world
 
 def test_the_sandbox_variable_alone_proves_nothing(world):
     assert world.wrapper(env={"CODEX_SANDBOX_NETWORK_DISABLED": "1"})["status"] == "completed"
+
+
+def test_a_home_that_it_cannot_write_to_is_a_sandbox_only_under_an_agent(world):
+    world.shim("sys.exit('Error: failed to initialize in-process app-server client')")
+    alone = world.wrapper()
+    assert (alone.code, world.env["CODEX_HOME"] in alone.message) == ("host_failed", True)
+    assert world.wrapper(env={"CODEX_SANDBOX_NETWORK_DISABLED": "1"}).code == "sandboxed"
+
+
+def test_an_item_of_an_unknown_kind_is_refused_without_blaming_the_model(world):
+    item = {"type": "response_item", "payload": {"type": "novelty"}}
+    world.shim(
+        "real(); (path,) = glob.glob(os.environ['CODEX_HOME'] + '/sessions/*/*/*/*.jsonl')\n"
+        f"open(path, 'a').write(json.dumps({item!r}) + '\\n')"
+    )
+    result = world.wrapper()
+    assert (result["error"]["detail"], "novelty" in result.message) == ("tool_use", True)
+    assert "the model" not in result.message
 
 
 def test_a_loose_sandbox_is_caught(world):

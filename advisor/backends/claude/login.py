@@ -69,37 +69,28 @@ def variables() -> list[str]:
 
 def environment(settings: Settings) -> dict[str, str]:
     """The user's environment, less what could change the seat or bill a stray key."""
-    # `--restricted` skips the user's settings, and a gateway named there would be bypassed.
-    from_settings = claude.settings_environment()
-    from_settings.pop("CLAUDE_CONFIG_DIR", None)
-    given = dict(os.environ) | from_settings
-    withheld = _withheld_keys(given, settings)
-    base_url = given.get("ANTHROPIC_BASE_URL")
+    env = _passed_on(settings)
+    withheld = _withheld_keys(settings)
+    base_url = env.get("ANTHROPIC_BASE_URL")
     if withheld and base_url and not _NO_GATEWAY.match(base_url):
         # Without its own key, the gateway would be sent the subscription's token.
         message = f"ANTHROPIC_BASE_URL names a gateway, and {withheld[0]} is withheld from it."
         raise AdvisorError("not_signed_in", message, SIGN_IN_HINT)
-
-    env = {name: value for name, value in given.items() if _is_passed_on(name, settings)}
-    for name in _FOLDERS:
-        # A relative one means something else in the child's folder. Any other stays as it is spelt,
-        # since the name of the login's entry in the Keychain is made from that spelling.
-        if env.get(name) and not os.path.isabs(env[name]):
-            env[name] = os.path.join(os.getcwd(), env[name])
-    return programs.environment_for(claude.program(), env)
+    return env
 
 
 def sign_in(settings: Settings) -> Check:
-    status = _status(settings)
+    status = _status(environment(settings))
     if status.get("loggedIn"):
         return Check("sign_in", "ok", f"with {status.get('authMethod')}")
-    withheld = _withheld_keys(dict(os.environ), settings)
+    withheld = _withheld_keys(settings)
     note = f" ({', '.join(withheld)} is withheld)" if withheld else ""
     return Check("sign_in", "fail", f"not signed in{note}", SIGN_IN_HINT)
 
 
 def login_in_use(settings: Settings) -> str:
-    match _status(settings).get("authMethod"):
+    # No token goes anywhere for this question, so a gateway that lacks its key is no obstacle.
+    match _status(_passed_on(settings)).get("authMethod"):
         case "oauth_token":
             return "token"
         case "api_key" | "third_party":
@@ -107,13 +98,27 @@ def login_in_use(settings: Settings) -> str:
     return "subscription"
 
 
-def _status(settings: Settings) -> Json:
-    done = process.run(
-        [claude.program(), "--restricted", "auth", "status"],
-        env=environment(settings),
-        watch=process.within(20, "claude auth status"),
-    )
+def _status(env: dict[str, str]) -> Json:
+    argv = [claude.program(), "--restricted", "auth", "status"]
+    done = process.run(argv, env=env, watch=process.within(20, "claude auth status"))
     return traces.record(bytes(done.stdout)) or {}
+
+
+def _given() -> dict[str, str]:
+    # `--restricted` skips the user's settings, and a gateway named there would be bypassed.
+    from_settings = claude.settings_environment()
+    from_settings.pop("CLAUDE_CONFIG_DIR", None)
+    return dict(os.environ) | from_settings
+
+
+def _passed_on(settings: Settings) -> dict[str, str]:
+    env = {name: value for name, value in _given().items() if _is_passed_on(name, settings)}
+    for name in _FOLDERS:
+        # A relative one means something else in the child's folder. Any other stays as it is spelt,
+        # since the name of the login's entry in the Keychain is made from that spelling.
+        if env.get(name) and not os.path.isabs(env[name]):
+            env[name] = os.path.join(os.getcwd(), env[name])
+    return programs.environment_for(claude.program(), env)
 
 
 def _is_passed_on(name: str, settings: Settings) -> bool:
@@ -124,5 +129,6 @@ def _is_passed_on(name: str, settings: Settings) -> bool:
     return not name.startswith(_OWN)
 
 
-def _withheld_keys(given: dict[str, str], settings: Settings) -> list[str]:
+def _withheld_keys(settings: Settings) -> list[str]:
+    given = _given()
     return [name for name in _BILLED if given.get(name) and not _is_passed_on(name, settings)]
