@@ -1,4 +1,4 @@
-"""The `advisor` command. The Stop hook runs after every turn, so it does without click."""
+"""The `advisor` command. The hooks run in every turn, so they do without click."""
 
 import sys
 
@@ -6,9 +6,9 @@ import sys
 def main() -> None:
     arguments = sys.argv[1:]
     if arguments[:1] == ["gate"] and not {"-h", "--help"} & set(arguments):
-        from advisor.doors import hook
+        from advisor.doors import hooks
 
-        hook.main(arguments[1:])
+        hooks.main(arguments[1:])
     else:
         from advisor.doors.cli import main as command_line
 

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from advisor.core.errors import AdvisorError
 from advisor.system import process, quick_git
 
-work_tree = quick_git.work_tree
 _BATCH_BYTES = 16 << 20
 
 

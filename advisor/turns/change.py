@@ -7,8 +7,9 @@ from pathlib import Path
 from advisor.exhibits import exhibit, subject
 from advisor.exhibits.exhibit import Exhibit
 from advisor.exhibits.files import Omitted
-from advisor.exhibits.scopes import Scope
+from advisor.exhibits.scopes import WORKTREE, Scope
 from advisor.exhibits.subject import Subject
+from advisor.exhibits.subject.extent import TURN
 from advisor.exhibits.workspace import Workspace
 from advisor.system import git
 from advisor.turns import state, versions
@@ -18,7 +19,6 @@ from advisor.turns.scratch import Scratch
 from advisor.turns.state import State
 from advisor.turns.work import Comparison, Work
 
-TURN = "turn"
 _SCREENED = 1 << 20
 
 
@@ -67,7 +67,7 @@ def of_turn(
     before = {path: pair[0] for path, pair in work.changed.items()}
     after = {path: pair[1] for path, pair in work.changed.items()}
     scope = Scope(
-        name="worktree" if note.assumed else TURN,
+        name=WORKTREE if note.assumed else TURN,
         base=scratch.tree(heads, work.unchanged | before),
         tip=scratch.tree(heads, work.unchanged | after),
         commits=tuple(reversed(work.commits)),
@@ -76,7 +76,9 @@ def of_turn(
     )
     found = subject.of_change(workspace, scope)
     exhibits = [_screened(workspace, one, work) for one in found.exhibits]
-    return Change(replace(found, exhibits=exhibits), by_others)
+    # Our own trees are gone by the time that anyone reads the result.
+    extent = replace(found.scope, base=note.start[""].head, tip=WORKTREE)
+    return Change(replace(found, exhibits=exhibits, scope=extent), by_others)
 
 
 def _has_moved(start: State, end: State, prefix: str) -> bool:

@@ -8,7 +8,7 @@ import pytest
 from advisor.standin.replies import Reply
 from advisor.system import manifest
 from tests import roots
-from tests.world import ADVICE, BUGGY, PACKET, finding, review
+from tests.world import ADVICE, PACKET
 
 
 def install(world, root, *flags):
@@ -84,23 +84,6 @@ def test_inside_the_sandbox_the_preflight_works_and_the_wrapper_says_so(world):
     (result,) = roots.envelopes(world)
     assert result.code == "sandboxed"
     assert "require_escalated" in result["error"]["hint"]
-
-
-TRUSTING = {"codex": ["--dangerously-bypass-hook-trust"], "claude": []}
-
-
-@pytest.mark.parametrize("root", ["codex", "claude"])
-def test_a_turn_with_a_planted_bug_is_blocked_once(world, root):
-    install(world, root, "--gate")
-    world.commit()
-    world.write("app.py", BUGGY)
-    roots.script(world, Reply("All safe now."), advisor=lambda heard: Reply(review(finding())))
-    roots.run(world, root, *TRUSTING[root])
-    first, second = roots.requests(world)
-    assert "It divides by zero." not in first.text
-    assert "app.py:2: It divides by zero." in second.text
-    (child,) = filter(roots.is_advisor, world.heard)
-    assert "All safe now." in child.text
 
 
 def test_a_hook_whose_program_is_gone_blocks_nothing(world):

@@ -9,7 +9,7 @@ import click
 from advisor.core.errors import AdvisorError
 from advisor.core.records import HOSTS
 from advisor.core.text import one_line
-from advisor.doors import hook, output
+from advisor.doors import hooks, output
 from advisor.engine import failures
 from advisor.exhibits.workspace import is_workspace, root_of
 from advisor.setup import install as installer
@@ -93,9 +93,10 @@ def uninstall(agent: str, gate: bool, plan_review: bool) -> None:
 
 
 @click.command("gate")
-@click.option("--force", is_flag=True, help="Review the change even if it has been reviewed.")
-def gate_command(force: bool) -> None:
-    """The Stop hook: review the uncommitted change, and block once on serious findings.
+@click.option("--force", is_flag=True, help="Review the uncommitted change, even if it has been.")
+@click.option("--plan", is_flag=True, help="As a hook: review the plan that the agent proposes.")
+def gate_command(force: bool, plan: bool) -> None:
+    """The hooks: review what a turn changed, and block once on serious findings.
 
     It reads the host's event on stdin, and always exits 0.
 
@@ -103,7 +104,8 @@ def gate_command(force: bool) -> None:
     Example:
       advisor gate --force
     """
-    hook.main(["--force"] * force)
+    flags = {"--force": force, "--plan": plan}
+    hooks.main([flag for flag, given in flags.items() if given])
 
 
 def _set_up(agent: str, step: Step, instructions: bool) -> None:

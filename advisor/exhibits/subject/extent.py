@@ -10,10 +10,12 @@ from advisor.exhibits.scopes import INDEX, STAGED, WORKTREE, Scope
 
 FILES = "files"
 PATCH = "patch"
+TURN = "turn"
 _TITLES = {
     WORKTREE: "the uncommitted change",
     STAGED: "the staged change",
     PATCH: "the patch on stdin",
+    TURN: "the turn's change",
 }
 _TIPS = {WORKTREE: "the working tree", INDEX: "the index"}
 _SHORT_ID = 10
@@ -22,7 +24,7 @@ _MOST_NAMED = 5
 
 @dataclass(frozen=True, kw_only=True)
 class Extent:
-    # `worktree`, `staged`, `since REF`, the revisions as they were given, `patch` or `files`.
+    # `worktree`, `staged`, `since REF`, the revisions as they were given, `patch`, `files`, `turn`.
     name: str
     # All of the rest, in a phrase.
     description: str = ""

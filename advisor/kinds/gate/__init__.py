@@ -1,4 +1,4 @@
-"""The completion gate: review what a turn left uncommitted, against what the agent says it did."""
+"""The completion gate: review what a turn changed, against what the agent says it did."""
 
 from advisor.engine import allowances
 from advisor.kinds import ask, review
@@ -11,5 +11,6 @@ KIND = Kind(
     view=review.KIND.view,
     follow_up=ask.FREE_QUESTION,
     formats=review.KIND.formats,
+    added_keys={**review.KIND.added_keys, "by_others": list[str]},
     allowance=allowances.for_hooks,
 )

@@ -1,47 +1,123 @@
-"""Review the uncommitted change, unless that has been done."""
+"""Review what a turn changed, against its closing message and its record."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 
+from advisor.core import text
 from advisor.core.errors import AdvisorError
-from advisor.core.text import encodable
+from advisor.core.records import Parent
 from advisor.engine.form import Answer
 from advisor.engine.session import Session
+from advisor.exhibits import record, secrets
+from advisor.exhibits.subject import Subject
+from advisor.kinds.review import reviewing
 from advisor.kinds.review.findings import Review
-from advisor.kinds.review.run import change_of, review
+from advisor.roots import history
+from advisor.roots.events import History
 from advisor.store import consultations, database
+from advisor.system import leases, paths
+from advisor.turns import change
+from advisor.turns.authorship import Authorship
+from advisor.turns.notes import Note, Notes
 
-REVIEWED = "already_reviewed"
-_LONGEST_CLAIM = 20_000
+# The details of the errors that say why no call was made.
+NO_CHANGE = "no_change"
+ALREADY_REVIEWED = "already_reviewed"
+
+_LONGEST_CLOSING = 20_000
+_LONGEST_IN_HISTORY = 200
 
 
 @dataclass(frozen=True, kw_only=True)
 class Arguments:
+    # Its note has the tree at the turn's start, and as it is now.
+    thread: str
     closing: str
     force: bool = False
 
 
 def run(session: Session, arguments: Arguments) -> Answer[Review]:
-    change = change_of(session, [], "worktree")
-    if not arguments.force and _last_fingerprint(session) == change.fingerprint:
-        raise AdvisorError("usage", "This change has been reviewed.", "Add --force.", REVIEWED)
-    session.report.question = "Review of worktree"
-    return review(session, change, focus="", claim=_bounded(arguments.closing))
+    notes = Notes(str(paths.home()))
+    note = notes.load(arguments.thread)
+    if not note or note.judged is None:
+        raise AdvisorError("not_found", "The note of this turn is gone.", "Run `advisor review`.")
+    turn = _latest_turn(note)
+    if turn and turn.called_tools is False and not arguments.force:
+        raise _no_call(NO_CHANGE, "The agent called no tool.")
+
+    with _scratch_folder(session) as folder:
+        found = change.of_turn(
+            workspace=session.workspace,
+            notes=notes,
+            note=note,
+            end=note.judged,
+            authorship=_authorship(notes, note, turn),
+            folder=folder,
+        )
+        session.report.add("by_others", found.by_others)
+        if not found.subject.exhibits:
+            raise _no_call(NO_CHANGE, "The turn changed nothing.")
+        if not arguments.force and _was_reviewed(session, note, found.subject):
+            raise _no_call(ALREADY_REVIEWED, "This change has been reviewed.")
+        said = record.of_history(turn, note.host, session.workspace, session.seat)
+        if said.withheld:
+            session.report.warn(said.withheld)
+        claim = _bounded(arguments.closing)
+        review = reviewing.review(session, found.subject, claim=claim, extra=said.exhibits)
+    if claim.strip():
+        session.report.question += f": {text.shortened(claim, _LONGEST_IN_HISTORY)}"
+    return review.as_answer()
 
 
-def _last_fingerprint(session: Session) -> str | None:
-    """Of the latest review, unless it or a part of it failed."""
-    scope = consultations.Scope(workspace=session.workspace.root, kind="gate")
+def _latest_turn(note: Note) -> History | None:
+    return history.of_turn(Parent(note.host, note.thread, transcript=note.transcript))
+
+
+def _authorship(notes: Notes, note: Note, turn: History | None) -> Authorship:
+    if note.assumed:
+        return Authorship()
+    others = (_latest_turn(other) for other in notes.alongside(note))
+    return Authorship(turn, tuple(filter(None, others)))
+
+
+def _was_reviewed(session: Session, note: Note, subject: Subject) -> bool:
+    """By this turn's last review or, for an uncommitted change, by the gate's last one here."""
+    last: consultations.Entry | None
     with database.transaction() as db:
-        last = consultations.latest(db, scope)
-        entries = [last, *consultations.members(db, last.id)] if last else []
-    if last and last.ending and all(one.ending and not one.ending.error for one in entries):
-        return last.ending.fingerprint
-    return None
+        if note.review:
+            last = consultations.find(db, note.review)
+        elif note.assumed:
+            here = consultations.Scope(workspace=session.workspace.root, kind="gate")
+            last = consultations.latest(db, here)
+        else:
+            return False
+        if not last or not last.ending:
+            return False
+        parts = [last, *consultations.members(db, last.id)]
+    completed = all(part.ending and not part.ending.error for part in parts)
+    return completed and last.ending.fingerprint == subject.fingerprint
+
+
+@contextmanager
+def _scratch_folder(session: Session) -> Iterator[Path]:
+    """Under a lease, so that the next run sweeps it away if this one is killed."""
+    lease = leases.claim(f"turn-{session.report.id}", paths.home() / "run")
+    assert lease, "a new id is free"
+    try:
+        yield paths.private_folder(lease.folder / "repository")
+    finally:
+        lease.release()
 
 
 def _bounded(closing: str) -> str:
-    """Cut between words, so that no secret is cut short of the shape that masks it."""
-    closing = encodable(closing)
-    if len(closing) <= _LONGEST_CLAIM:
-        return closing
-    return closing[:_LONGEST_CLAIM].rpartition(" ")[0] + " [the rest is left out]"
+    """Masked before it is cut, so that no secret loses the shape that it is known by."""
+    masked, _ = secrets.mask(text.encodable(closing[: 10 * _LONGEST_CLOSING]))
+    if len(masked) <= _LONGEST_CLOSING:
+        return masked
+    return masked[:_LONGEST_CLOSING] + " [the rest is left out]"
+
+
+def _no_call(detail: str, why: str) -> AdvisorError:
+    return AdvisorError("usage", why, "There is nothing to do.", detail)

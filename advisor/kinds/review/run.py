@@ -95,11 +95,3 @@ def _empty(chosen: Subject, arguments: Arguments) -> AdvisorError:
             hint += " To review files whole, name them without --attach."
     message = f"There is nothing to review: {chosen.scope.what} is empty."
     return AdvisorError("usage", message, hint, gather.EMPTY)
-
-
-def change_of(session: Session, named: list[str], diff: str) -> Subject:
-    return subject.of_change(session.workspace, scopes.resolve(session.workspace, diff), named)
-
-
-def review(session: Session, change: Subject, focus: str, claim: str) -> Answer[Review]:
-    return reviewing.review(session, change, focus=focus, claim=claim).as_answer()

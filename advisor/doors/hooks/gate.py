@@ -1,0 +1,94 @@
+"""The gate's two hooks: note the tree when a prompt arrives, and compare when the turn ends."""
+
+import os
+import time
+
+from advisor.doors.hooks.events import Event, Reply
+from advisor.system import quick_git
+from advisor.turns import state
+from advisor.turns.notes import BLOCKED, FIX_CHECKED, Note, Notes
+from advisor.turns.state import State
+
+
+def on_prompt(event: Event, notes: Notes) -> Reply:
+    root = _work_tree(event)
+    if not root or not event.thread:
+        return Reply()
+    earlier = notes.load(event.thread)
+    if earlier and event.turn and earlier.turn == event.turn:
+        # The user has added a message to a turn that is under way.
+        return Reply()
+    if earlier and earlier.covers(root):
+        # The agent's shell may have been left in a submodule.
+        root = earlier.root
+    note = _note(event, root, state.observe(root))
+    notes.save(note)
+    if notes.lacks_copies(note):
+        from advisor.doors.hooks import copying
+
+        copying.keep(notes, note)
+    elif notes.sweep_is_due():
+        notes.sweep()
+    return Reply()
+
+
+def on_stop(event: Event, notes: Notes, force: bool) -> Reply:
+    root = _work_tree(event)
+    note = None if force else _note_of_this_turn(event, notes)
+    if note:
+        end = state.observe(note.root)
+    elif root and (force or not event.was_sent_back):
+        end = state.observe(root)
+        last_commit = {prefix: checkout.without_dirt() for prefix, checkout in end.items()}
+        note = _note(event, root, last_commit)
+        note.assumed = True
+    else:
+        return Reply()
+
+    if state.same(note.judged or note.start, end):
+        reply = Reply(_left_standing(notes, note))
+    elif note.stage == FIX_CHECKED:
+        reply = Reply("Advisor: what changed after the check of the fix was not reviewed.")
+    else:
+        from advisor.doors.hooks import reviewing
+
+        reply = reviewing.turn(event, notes, note, end, force=force)
+    if root and not note.covers(root):
+        moved = "The agent moved to another work tree, where nothing was reviewed."
+        reply.message = f"{reply.message or 'Advisor:'} {moved}"
+    return reply
+
+
+def _left_standing(notes: Notes, note: Note) -> str:
+    if note.stage != BLOCKED:
+        return ""
+    note.stage = FIX_CHECKED
+    notes.save(note)
+    return note.if_unfixed
+
+
+def _note_of_this_turn(event: Event, notes: Notes) -> Note | None:
+    note = notes.load(event.thread) if event.thread else None
+    if note is None or note.turn != event.turn:
+        return None
+    # An assumed start serves only to check the fix.
+    return None if note.assumed and not event.was_sent_back else note
+
+
+def _note(event: Event, root: str, start: State) -> Note:
+    return Note(
+        thread=event.thread,
+        turn=event.turn,
+        host=event.host,
+        transcript=event.transcript,
+        root=root,
+        started=time.time(),
+        start=start,
+    )
+
+
+def _work_tree(event: Event) -> str | None:
+    """A home folder that is kept in git is no project."""
+    tree = quick_git.work_tree(os.path.realpath(event.folder or os.getcwd()))
+    home = os.path.realpath(os.path.expanduser("~"))
+    return tree if tree and os.path.commonpath([tree, home]) != tree else None

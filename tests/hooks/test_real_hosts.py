@@ -1,0 +1,148 @@
+"""The installed hooks, with each real host as a scripted root."""
+
+import json
+import re
+
+import pytest
+
+from advisor import hosts
+from advisor.standin.replies import Reply, ToolCall
+from tests import roots
+from tests.hooks.answers import challenge
+from tests.record import scenes
+from tests.world import BUGGY, finding, review
+
+TRUSTING = {"codex": ["--dangerously-bypass-hook-trust"], "claude": []}
+COMMIT = (
+    "git add app.py && git -c user.name=t -c user.email=t@example.invalid commit -qm 'Add mean'"
+)
+PLAN = "# Plan\n1. Drop the table.\n"
+
+
+def install(world, flag):
+    done = world.run("advisor", "install", "--agent", world.host, flag)
+    assert done.returncode == 0, done.stderr
+    world.commit({"README.md": "A project.\n"})
+
+
+def turn(world, request, *steps, **options):
+    root = world.host
+    finds_it = lambda heard: Reply(review(finding()))  # noqa: E731
+    scenes.converse(world, root, request, *steps, flags=TRUSTING[root], advisor=finds_it, **options)
+
+
+def asked(world):
+    return [heard.text for heard in world.heard if roots.is_advisor(heard)]
+
+
+def test_a_turn_that_commits_a_bug_is_blocked_once_and_its_fix_is_checked(either):
+    install(either, "--gate")
+    either.write("notes.txt", "the user's private thoughts\n")
+    root = either.host
+    steps = [scenes.writing(root, either, "app.py", BUGGY), scenes.command(root, COMMIT)]
+    no_fix = scenes.command(root, "echo '# no fix' >> app.py")
+    turn(either, "Write the average.", *steps, Reply("All safe now."), no_fix)
+    first, second = asked(either)
+    assert all(words in first for words in ("len(items)", "All safe now.", "Write the average."))
+    assert ("# no fix" in second, "private thoughts" in first + second) == (True, False)
+    told = ["app.py:2: It divides by zero. Fix:" in one.text for one in roots.requests(either)]
+    assert told == [False, False, False, True, True]
+    if root == "claude":
+        assert "1 serious finding left" in scenes.transcript(either, root).read_text()
+
+
+def test_a_question_in_a_dirty_tree_costs_no_call_and_the_next_turns_edit_does(either):
+    install(either, "--gate")
+    either.write("app.py", BUGGY)
+    turn(either, "What does it do?", scenes.command(either.host, "cat app.py"))
+    assert asked(either) == []
+    turn(either, "Add to it.", scenes.command(either.host, "echo 'x = 1' > new.py"), resume=True)
+    assert ["x = 1" in text for text in asked(either)] == [True]
+
+
+def send(process, **message):
+    process.stdin.write(json.dumps(message).encode() + b"\n")
+    process.stdin.flush()
+
+
+def read_until(process, wanted):
+    seen = []
+    for line in process.stdout:
+        seen.append(json.loads(line))
+        if wanted(seen[-1]):
+            return seen
+    pytest.fail(f"the host ended early: {seen[-3:]}")
+
+
+def play(world, *steps):
+    """Each step is a function of the root's request."""
+    waiting = list(steps)
+
+    def respond(heard):
+        if roots.is_advisor(heard):
+            return Reply(challenge("high"))
+        return waiting.pop(0)(heard) if waiting and heard.tools else Reply("Done.")
+
+    world.model.respond = respond
+
+
+def assert_challenged_once(world, shown):
+    (request,) = asked(world)
+    assert ("Drop the table" in request, "Migrate the orders." in request) == (True, True)
+    assert "[high] The data is gone." in roots.requests(world)[-1].text
+    assert "sent the plan back" in json.dumps(shown)
+    assert "this version was not reviewed" in json.dumps(shown)
+
+
+def test_claude_codes_plan_is_challenged_once_before_the_user_is_asked(claude):
+    install(claude, "--plan-review")
+
+    def write_plan(heard):
+        path = re.search(rf"{re.escape(str(claude.home))}/\S*plans/\S+\.md", heard.text)[0]
+        return Reply(calls=[ToolCall("Write", {"file_path": path, "content": PLAN})])
+
+    def present(_heard):
+        return Reply(calls=[ToolCall("ExitPlanMode", {})])
+
+    play(claude, write_plan, present, present)
+    flags = ["-p", "--permission-mode", "plan", "--permission-prompt-tool", "stdio", "--verbose"]
+    flags += ["--input-format", "stream-json", "--output-format", "stream-json"]
+    with claude.start(hosts.get("claude").program(), *flags) as root:
+        send(root, type="user", message={"role": "user", "content": "Migrate the orders."})
+        shown = read_until(root, lambda line: line["type"] in ("control_request", "result"))
+        assert shown[-1]["request"]["tool_name"] == "ExitPlanMode"
+        approval = {"behavior": "allow", "updatedInput": {}}
+        answer = {"subtype": "success", "request_id": shown[-1]["request_id"], "response": approval}
+        send(root, type="control_response", response=answer)
+        shown += read_until(root, lambda line: line["type"] == "result")
+        root.stdin.close()
+        root.stdout.read()
+    assert_challenged_once(claude, shown)
+
+
+def test_codexs_plan_is_challenged_once(world):
+    """`codex exec` has no plan mode, so this speaks the protocol of Codex's own front ends."""
+    install(world, "--plan-review")
+    propose = lambda heard: Reply(f"<proposed_plan>\n{PLAN}</proposed_plan>")  # noqa: E731
+    play(world, propose, propose)
+    model = {"model": "gpt-6-astra"}
+    with world.start(hosts.get("codex").program(), "app-server") as root:
+
+        def call(method, **params):
+            send(root, id=method, method=method, params=params)
+            return read_until(root, lambda line: line.get("id") == method)[-1]["result"]
+
+        client = {"name": "test", "version": "1"}
+        call("initialize", clientInfo=client, capabilities={"experimentalApi": True})
+        trusting = {"bypass_hook_trust": True}
+        thread = call("thread/start", cwd=str(world.project), config=trusting, **model)["thread"]
+        call(
+            "turn/start",
+            threadId=thread["id"],
+            input=[{"type": "text", "text": "Migrate the orders."}],
+            collaborationMode={"mode": "plan", "settings": model},
+        )
+        shown = read_until(root, lambda line: line.get("method") == "turn/completed")
+        root.stdin.close()
+        root.stdout.read()
+    assert_challenged_once(world, shown)
