@@ -7,7 +7,7 @@ from pathlib import Path
 
 from advisor.core import text
 from advisor.core.errors import AdvisorError
-from advisor.exhibits import decoding, exhibit, file_types, files
+from advisor.exhibits import decoding, exhibit, file_types, files, research
 from advisor.exhibits.exhibit import Exhibit
 from advisor.exhibits.files import Omitted, Room
 from advisor.exhibits.privacy import KeptBack
@@ -27,6 +27,9 @@ class Named:
 
 def attach(revision: Revision, spec: str, room: Room, kept_back: KeptBack) -> Iterator[Exhibit]:
     """What is named and may not be sent is refused. What is met in a folder is left out."""
+    if research.is_named(revision.workspace, spec):
+        yield room.fit(research.attach(revision.workspace, spec))
+        return
     named = resolve(revision, spec)
     if not named.is_folder:
         yield room.fit(named_file(revision, named, room.left))

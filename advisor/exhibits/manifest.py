@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from advisor.exhibits import quotations
+from advisor.exhibits import quotations, research
 from advisor.exhibits.exhibit import Exhibit, Line, Role
 from advisor.exhibits.passages import Match, Passage
 
@@ -75,8 +75,8 @@ class Manifest:
         if entry in self._passages:
             return
         self._passages[entry] = Passage(body)
-        # A claim is what is being tested, so it can prove nothing.
-        if entry.role != "claim":
+        # A claim is what is being tested, and anyone can write on the web. Neither proves a thing.
+        if entry.role != "claim" and not research.is_web_text(entry.path, entry.role):
             self._evidence[entry.path].append(entry)
 
     def _paths_called(self, file: str) -> list[str]:

@@ -13,6 +13,7 @@ COMMANDS: dict[str, str | None] = {
     "review": "review",
     "panel": "panel",
     "debate": "debate",
+    "research": "research",
     "follow_up": "follow-up",
     "gate": None,
 }

@@ -46,11 +46,12 @@ def question(db: Connection, identifier: str) -> str | None:
 
 
 def recent(db: Connection, workspace: Path, most: int) -> list[Kept]:
-    """Completed consultations whose question is known, newest first."""
+    """Completed consultations whose question is known, newest first. Web text is left out."""
     rows = db.execute(
         """
         SELECT question, envelope, expires FROM consultations JOIN texts USING (id)
         WHERE workspace = ? AND question IS NOT NULL AND outcome = 'accepted' AND job = id
+            AND kind != 'research'
         ORDER BY number DESC LIMIT ?
         """,
         (os.fsencode(workspace), most),

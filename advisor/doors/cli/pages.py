@@ -84,6 +84,9 @@ def _proof(envelope: Envelope) -> str:
     if not (proof := envelope.runtime):
         return identifier
     calls = count(proof.tool_calls, "tool call") if proof.tool_calls else "no tool call"
+    tool = registry.get(str(envelope.kind)).tool
+    if tool and tool.open_world:
+        calls = "no tool but web search"
     return f"{identifier}: {proof.model}, {proof.effort} effort, {calls}"
 
 
