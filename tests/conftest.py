@@ -4,7 +4,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from advisor import backends
-from advisor.core.records import HOSTS
+from advisor.core.records import BACKENDS, HOSTS
 from tests import world as worlds
 from tests.desk import Desk
 
@@ -71,3 +71,20 @@ def signed_in(request):
 @pytest.fixture(params=LOGINS, ids="-".join)
 def planted(request):
     yield from _world(*request.param, marker=worlds.MARKER)
+
+
+@pytest.fixture
+def hostless():
+    yield from _world("api")
+
+
+@pytest.fixture(params=BACKENDS)
+def each(request):
+    """Each backend once."""
+    yield from _world(request.param)
+
+
+@pytest.fixture(params=[*LOGINS, ("api",)], ids="-".join)
+def every(request):
+    """Each backend, under each of its ways to sign in."""
+    yield from _world(*request.param)

@@ -165,13 +165,28 @@ class World(Machine):
         return [p for p in self.processes() if b"jobs.worker" in command_line(p)]
 
 
+class Hostless(World):
+    """It has neither host. Both tiers are on the api backend, whose server is the stand-in."""
+
+    def __init__(self, folder, standin):
+        Machine.__init__(self, folder)
+        self.model, self.host = standin, "api"
+        self.env |= {"ADVISOR_CODEX_BIN": "/none", "ADVISOR_CLAUDE_BIN": "/none", "COLUMNS": "110"}
+        seat = f'backend = "api"\nbase_url = "{standin.url}/v1"\nmodel = "small"\neffort = "high"\n'
+        self._tiers = f"[standard]\n{seat}[specialist]\n{seat}"
+        self.settings("")
+
+
 @contextmanager
 def make(host="codex", marker="", login=None):
     # Not under /tmp: Codex's sandbox leaves that writable, and Codex refuses to put helpers there.
     folder = Path(tempfile.mkdtemp(prefix="advisor test ", dir="/var/tmp")).resolve()
     try:
         with StandIn() as standin:
-            yield World(folder, standin, host, marker, login)
+            if host == "api":
+                yield Hostless(folder, standin)
+            else:
+                yield World(folder, standin, host, marker, login)
     finally:
         shutil.rmtree(folder, ignore_errors=True)
 

@@ -3,7 +3,7 @@
 import importlib
 from typing import cast
 
-from advisor.backends.checkup import Checkup, HostCheckup
+from advisor.backends.checkup import Checkup, HostCheckup, ServerCheckup
 from advisor.backends.contract import Backend
 
 
@@ -17,3 +17,7 @@ def checkup_of(name: str) -> Checkup:
 
 def host_checkup_of(host: str) -> HostCheckup:
     return cast(HostCheckup, checkup_of(host))
+
+
+def server_checkup_of(name: str) -> ServerCheckup:
+    return cast(ServerCheckup, checkup_of(name))

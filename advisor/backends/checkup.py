@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
-from advisor.core.records import Check
+from advisor.core.records import Check, Seat
 from advisor.system.config import Settings
 
 
@@ -26,6 +26,14 @@ class Checkup(Protocol):
         """Whether all of this backend's seats could sign in."""
 
     def catalog(self, refresh: bool) -> list[Model]: ...
+
+
+class ServerCheckup(Protocol):
+    """The same module of a backend whose seats each have a server, with its own key and models."""
+
+    def models(self, seat: Seat) -> list[str]: ...
+
+    def check(self, seat: Seat) -> Check: ...
 
 
 @dataclass(frozen=True, kw_only=True)

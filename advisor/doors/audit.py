@@ -7,7 +7,7 @@ from typing import Literal
 import click
 
 from advisor import backends, hosts
-from advisor.core.errors import AdvisorError, no_evidence
+from advisor.core.errors import AdvisorError
 from advisor.core.records import HOSTS, Seat
 from advisor.doors import ending, options, output
 from advisor.engine import inspection
@@ -45,20 +45,21 @@ def command(
     """
     if not traces.is_thread_id(thread_id):
         raise AdvisorError("usage", "That is not a thread id.", "Use runtime.thread_id.")
-    host = _host_of(thread_id, sessions_dir)
-    backend = backends.get(host)
+    name = _backend_of(thread_id, sessions_dir)
+    backend = backends.get(name)
     evidence = backend.recall(thread_id, sessions_dir)
-    seat = Seat(name="expected", backend=host, model=expected_model, effort=expected_effort.lower())
+    seat = Seat(name="expected", backend=name, model=expected_model, effort=expected_effort.lower())
     inspection.inspect(evidence, inspection.Expected(seat, others=[expected_parent]), backend)
     runtime = inspection.runtime(evidence, backend, expected_parent)
     output.finish(output.json_line(Audit("verified", runtime=runtime)))
 
 
-def _host_of(thread_id: str, sessions_dir: Path | None) -> str:
+def _backend_of(thread_id: str, sessions_dir: Path | None) -> str:
     for host in HOSTS:
         if hosts.get(host).transcripts(thread_id, sessions_dir):
             return host
-    raise no_evidence("neither host has a transcript of the thread")
+    # It has no host, and keeps its threads in the store.
+    return "api"
 
 
 def main() -> None:

@@ -12,7 +12,7 @@ from advisor.engine import failures
 from advisor.exhibits.workspace import root_of
 from advisor.jobs import running
 from advisor.kinds import continuity
-from advisor.setup import install, models, selftest
+from advisor.setup import catalogs, install, models, selftest
 from advisor.setup.install import checks as plugin
 from advisor.store import answers, consultations, database
 from advisor.system import config, paths, process
@@ -28,14 +28,14 @@ def examine(live: bool) -> Iterator[Check]:
         yield Check("settings", "fail", error.message, error.hint)
         return
     yield Check("settings", "ok", f"{settings.path} ({settings.revision[:19]})")
-    yield from (Check("settings.shipped", "warn", w) for w in models.show(settings)["warnings"])
+    yield from (Check("settings.shipped", "warn", w) for w in models.show(settings).warnings)
     yield from guarded("", "store", partial(_store, settings))
     for host in HOSTS:
-        advises = host in models.hosts_in_use(settings)
+        advises = host in catalogs.in_use(settings)
         if host not in install.present() and not advises:
             yield Check(f"{host}.program", "skip", "not found, and no seat uses it")
             continue
-        for check in guarded(host, "program", partial(models.checks, host, settings)):
+        for check in guarded(host, "program", partial(catalogs.checks, host, settings)):
             # A host that is only ever the root signs itself in.
             excused = check.status == "fail" and not advises
             yield replace(check, status="skip") if excused else check
@@ -45,6 +45,10 @@ def examine(live: bool) -> Iterator[Check]:
             yield from guarded(host, "plugin", partial(plugin.checks, host, settings))
         if live and advises:
             yield from guarded(host, "live", partial(_live, host, settings))
+    if "api" in catalogs.in_use(settings):
+        yield from guarded("api", "seats", partial(catalogs.checks, "api", settings))
+        if live:
+            yield from guarded("api", "live", partial(_live, "api", settings))
 
 
 def guarded(host: str, name: str, checks: Checks) -> Iterator[Check]:

@@ -1,54 +1,88 @@
-"""The seats as they stand, and whether their hosts can serve them."""
+"""The seats as they stand, and changing or trying one."""
 
 import difflib
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from typing import TypedDict
 
-from advisor import backends, hosts
+from advisor.core import plain
 from advisor.core.errors import AdvisorError
-from advisor.core.records import BACKENDS, TIERS, Check, Json, Seat
+from advisor.core.records import HOSTS, TIERS, Seat
 from advisor.engine.session import check_seat
 from advisor.jobs.request import Request
 from advisor.kinds import ask
 from advisor.system import config, config_edit, default_seats, paths
 from advisor.system.config import Settings
 
+_SERVER_KEYS = ("base_url", "key_env", "served_as")
 
-def show(settings: Settings) -> Json:
-    shipped, warnings = default_seats.file(), []
-    edited = default_seats.shipped_is_edited()
-    if edited and settings.path != shipped and len(settings.inherited) < len(TIERS):
-        warnings.append(f"{shipped} has been edited, but {settings.path} hides those edits.")
-    seats = {
-        name: {key: getattr(seat, key) for key in ("backend", "model", "effort", "provider")}
-        | {"from": str(shipped if name in settings.inherited else settings.path)}
-        for name, seat in settings.seats.items()
-    }
-    return {
-        "path": str(settings.path),
-        "owner_file": str(config.owner_file()),
-        "sha256": settings.revision.removeprefix("sha256:"),
-        "tiers": {name: seats[name] for name in TIERS},
-        "presets": {name: seats[name] for name in settings.presets},
-        "warnings": warnings,
-    }
+# A seat's keys, from the command line. None is a key that was not given.
+Given = Mapping[str, str | int | None]
 
 
-def set_seat(name: str, changes: dict[str, str | None]) -> None:
+# `from` cannot be the name of a dataclass's field.
+ShownSeat = TypedDict(
+    "ShownSeat",
+    {
+        "backend": str,
+        "model": str,
+        "effort": str,
+        "provider": str | None,
+        "context_tokens": int | None,
+        "base_url": str | None,
+        "key_env": str | None,
+        "served_as": str | None,
+        "from": str,
+    },
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Shown:
+    path: str
+    owner_file: str
+    sha256: str
+    tiers: dict[str, ShownSeat]
+    presets: dict[str, ShownSeat]
+    warnings: list[str]
+
+
+def show(settings: Settings) -> Shown:
+    return Shown(
+        path=str(settings.path),
+        owner_file=str(config.owner_file()),
+        sha256=settings.revision.removeprefix("sha256:"),
+        tiers={name: _shown(name, settings) for name in TIERS},
+        presets={name: _shown(name, settings) for name in settings.presets},
+        warnings=_hidden_edits(settings),
+    )
+
+
+def set_seat(name: str, given: Given) -> None:
     """Keys that are not given keep their value. An empty one is removed."""
-    given = {key: value or None for key, value in changes.items() if value is not None}
-    if not given:
+    changes = {key: value or None for key, value in given.items() if value is not None}
+    if not changes:
         raise AdvisorError("usage", "There is nothing to set.", "Give --model, --effort or both.")
     if name not in TIERS and (tier := difflib.get_close_matches(name.lower(), TIERS, 1, 0.85)):
         message = f"`{name}` would be a preset, but looks like the tier `{tier[0]}`."
         raise AdvisorError("usage", message, "Name the tier, or a preset that is less like it.")
-    if "backend" in given and "model" not in given:
+    if "backend" in changes and "model" not in changes:
         raise AdvisorError("usage", "A backend has models of its own.", "Give --model too.")
-    config_edit.set_seats({name: given}, lambda after: check_seat(after.seats[name], after))
+    if "base_url" in changes or changes.get("backend") in HOSTS:
+        # One server's key must not follow the seat to another.
+        changes = dict.fromkeys(_SERVER_KEYS) | changes
+    config_edit.set_seats({name: changes}, lambda after: check_seat(after.seats[name], after))
 
 
-def catalog(host: str, refresh: bool) -> list[Json]:
-    return [vars(model) for model in backends.checkup_of(host).catalog(refresh)]
+def trial_seat(given: Given, settings: Settings) -> Seat:
+    """With no server named, an api model is tried where the owner's seats have it."""
+    named = {key: value for key, value in given.items() if value is not None}
+    if named["backend"] in HOSTS:
+        return config.trial_seat({"effort": "high"} | named)
+    usual: Given = {"effort": "none"}
+    if "base_url" not in named and (seat := _seat_like(str(named["model"]), settings)):
+        usual = {key: asdict(seat)[key] for key in ("effort", *_SERVER_KEYS)}
+    return config.trial_seat({**usual, **named})
 
 
 def probe(seat: Seat) -> Request:
@@ -58,36 +92,21 @@ def probe(seat: Seat) -> Request:
     return Request(kind="ask", arguments=arguments, folder=str(paths.current_folder()), seat=seat)
 
 
-def hosts_in_use(settings: Settings) -> list[str]:
-    return [host for host in BACKENDS if any(s.backend == host for s in settings.seats.values())]
+def _shown(name: str, settings: Settings) -> ShownSeat:
+    file = default_seats.file() if name in settings.inherited else settings.path
+    return plain.load(ShownSeat, asdict(settings.seats[name]) | {"from": str(file)})
 
 
-def checks(host: str, settings: Settings) -> Iterator[Check]:
-    """Whether the host is found, would sign in, and knows its seats. Spends nothing."""
-    backend, checkup = backends.get(host), backends.checkup_of(host)
-    yield Check("program", "ok", hosts.get(host).program())
-    yield checkup.sign_in(settings)
-    known = checkup.catalog(False)
-    for seat in (seat for seat in settings.seats.values() if seat.backend == host):
-        name, fix = f"seat.{seat.name}", f"Pick from `advisor-models list --backend {host}`."
-        model = next(
-            (
-                m
-                for m in known
-                if m.name == seat.model or backend.is_model(replace(seat, model=m.name), seat.model)
-            ),
-            None,
-        )
-        if problem := backend.seat_problem(seat):
-            yield Check(name, "fail", problem, fix)
-        elif not model:
-            said = f"the catalog lacks {seat.model}; the provider may serve it all the same"
-            yield Check(
-                name, "warn", said, f"Try `advisor-models test {seat.model} --backend {host}`."
-            )
-        elif seat.effort not in model.efforts:
-            yield Check(name, "warn", f"{seat.model} lists no effort {seat.effort}", fix)
-        elif model.superseded_by:
-            yield Check(name, "warn", f"{seat.model} is superseded by {model.superseded_by}", fix)
-        else:
-            yield Check(name, "ok", f"the catalog knows {seat.model} at {seat.effort}")
+def _hidden_edits(settings: Settings) -> list[str]:
+    shipped = default_seats.file()
+    is_edited = default_seats.shipped_is_edited()
+    if is_edited and settings.path != shipped and len(settings.inherited) < len(TIERS):
+        return [f"{shipped} has been edited, but {settings.path} hides those edits."]
+    return []
+
+
+def _seat_like(model: str, settings: Settings) -> Seat | None:
+    """The seat that has this model or, if the owner has only one server, a seat on that."""
+    seats = [seat for seat in settings.seats.values() if seat.base_url]
+    candidates = [seat for seat in seats if seat.model == model] or seats
+    return candidates[0] if len({seat.base_url for seat in candidates}) == 1 else None

@@ -127,7 +127,7 @@ def parse(data: bytes, path: Path) -> Settings:
     return settings
 
 
-def trial_seat(given: Mapping[str, str | None]) -> Seat:
+def trial_seat(given: Mapping[str, object]) -> Seat:
     """A seat that the owner names on the command line, under the file's rules."""
     try:
         values = _table(

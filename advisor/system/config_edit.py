@@ -18,7 +18,7 @@ from advisor.system import config, default_seats, leases, paths
 Vet = Callable[[config.Settings], object]
 
 
-def set_seats(seats: Mapping[str, Mapping[str, str | None]], vet: Vet = id) -> None:
+def set_seats(seats: Mapping[str, Mapping[str, object]], vet: Vet = id) -> None:
     """Set keys of tiers and presets. A key whose value is None is removed."""
 
     def edit(before: bytes) -> bytes:
@@ -91,7 +91,7 @@ def _text(data: bytes) -> str:
     return data.decode("utf-8-sig")
 
 
-def _set(text: str, name: str, values: Mapping[str, str | None]) -> str:
+def _set(text: str, name: str, values: Mapping[str, object]) -> str:
     document = tomlkit.parse(text)
     if (table := _find(document, name)) is not None:
         for key, value in values.items():

@@ -1,7 +1,7 @@
 """One suite for every backend, on the real programs.
 
-What crosses the wire is tried under each way of signing in (`signed_in`), and what concerns only
-the process once on each host (`either`).
+What crosses the wire is tried under each way of signing in (`every`), and the rest once on each
+backend (`each`). What only a host's process can show has `signed_in` or `either`.
 """
 
 import json
@@ -10,34 +10,46 @@ import uuid
 
 import pytest
 
+from advisor.standin import chat_api
 from advisor.standin.replies import Reply, ToolCall
 from tests.world import ADVICE, BUGGY, MARKER, PACKET, ROOT, envelope, finding, review, until
 
 REJECTED = "REJECTED-CONTENT"
-SEATS = {"codex": ("gpt-6.1-terra", "read-only"), "claude": ("claude-opus-", "no-tools")}
-CHANNEL = {"codex": [], "claude": ["StructuredOutput"]}
+SEATS = {
+    "codex": ("gpt-6.1-terra", "read-only"),
+    "claude": ("claude-opus-", "no-tools"),
+    "api": ("small", "no-tools"),
+}
+CHANNEL = {"codex": [], "claude": ["StructuredOutput"], "api": []}
 
 
-def test_a_packet_comes_back_as_proven_advice(signed_in):
-    signed_in.say(ADVICE)
-    result = signed_in.wrapper()
+def usage_of(request):
+    """The stand-in counts a prompt only where the count is checked."""
+    is_chat = "response_format" in request.body
+    sent = chat_api.prompt_tokens(request.body) if is_chat else 100
+    return {"input": sent, "cached_input": 0, "output": 20, "reasoning": 0}
+
+
+def effort_of(request):
+    holder = request.body.get("reasoning") or request.body.get("output_config")
+    return holder["effort"] if holder else request.body["reasoning_effort"]
+
+
+def test_a_packet_comes_back_as_proven_advice(every):
+    every.say(ADVICE)
+    result = every.wrapper()
     assert (result.done.returncode, result["status"], result["advice"]) == (0, "completed", ADVICE)
     assert uuid.UUID(result.id).version == 4
     assert len(result["response"].splitlines()) == 8
     assert "ACCEPTANCE CHECKS: Kill it after the commit.; Count the emails." in result["response"]
-    runtime, (model, sandbox) = result["runtime"], SEATS[signed_in.host]
+    runtime, (model, sandbox) = result["runtime"], SEATS[every.host]
     assert runtime["model"].startswith(model)
     assert (runtime["effort"], runtime["sandbox_policy_type"]) == ("high", sandbox)
-    assert result["usage"]["totals"] == {
-        "input": 100,
-        "cached_input": 0,
-        "output": 20,
-        "reasoning": 0,
-    }
-    (request,) = signed_in.heard
-    assert request.tools == CHANNEL[signed_in.host]
+    (request,) = every.heard
+    assert result["usage"]["totals"] == usage_of(request)
+    assert request.tools == CHANNEL[every.host]
     assert request.body["model"] == runtime["model"]
-    assert (request.body.get("reasoning") or request.body["output_config"])["effort"] == "high"
+    assert effort_of(request) == "high"
     assert PACKET in request.text
     assert len(request.raw) - len(PACKET) <= 3800
 
@@ -54,77 +66,79 @@ def test_a_packet_comes_back_as_proven_advice(signed_in):
     ],
     ids=lambda value: value if isinstance(value, str) and len(value) < 20 else "",
 )
-def test_an_invalid_answer_gets_one_fresh_retry_and_goes_nowhere(either, answer, fault, field):
-    either.settings("[history]\nkeep_text = true")
-    either.say(answer, ADVICE)
-    result = either.wrapper(env={"ADVISOR_DEBUG": "1"})
+def test_an_invalid_answer_gets_one_fresh_retry_and_goes_nowhere(each, answer, fault, field):
+    each.settings("[history]\nkeep_text = true")
+    each.say(answer, ADVICE)
+    result = each.wrapper(env={"ADVISOR_DEBUG": "1"})
     assert result["advice"] == ADVICE
     assert [a["outcome"] for a in result["attempts"]] == ["rejected_response", "accepted"]
     assert result["attempts"][0]["rejection"] == {"class": fault, "field": field}
-    retry = either.heard[1].text
+    retry = each.heard[1].text
     assert PACKET in retry
     assert fault in retry
     assert REJECTED not in retry + result.done.stdout + result.done.stderr
-    assert REJECTED.encode() not in either.stored()
+    assert REJECTED.encode() not in each.stored()
 
 
-def test_a_follow_up_goes_on_in_the_same_thread(signed_in):
-    first = signed_in.wrapper()
-    second = signed_in.advisor("follow-up", first.id, "And the relay?")
+def test_a_follow_up_goes_on_in_the_same_thread(every):
+    first = every.wrapper()
+    second = every.advisor("follow-up", first.id, "And the relay?")
     assert second["status"] == "completed"
     assert second["runtime"]["thread_id"] == first["runtime"]["thread_id"]
-    assert second["usage"]["totals"] == first["usage"]["totals"]
-    assert PACKET in signed_in.heard[1].text
-    assert signed_in.heard[1].tools == CHANNEL[signed_in.host]
+    assert second["usage"]["totals"] == usage_of(every.heard[1])
+    assert PACKET in every.heard[1].text
+    assert every.heard[1].tools == CHANNEL[every.host]
 
 
-def test_a_review_is_served_what_it_needs_in_a_second_round(signed_in):
-    signed_in.commit({"notes.txt": "WHAT-WAS-NEEDED\n"})
-    signed_in.write("app.py", BUGGY)
-    signed_in.say(review(needs=[{"path": "notes.txt"}]), review(finding()))
-    result = signed_in.advisor("review")
+def test_a_review_is_served_what_it_needs_in_a_second_round(every):
+    every.commit({"notes.txt": "WHAT-WAS-NEEDED\n"})
+    every.write("app.py", BUGGY)
+    every.say(review(needs=[{"path": "notes.txt"}]), review(finding()))
+    result = every.advisor("review")
     assert [found["verified"] for found in result["advice"]["findings"]] == [True]
-    assert ["WHAT-WAS-NEEDED" in request.text for request in signed_in.heard] == [False, True]
+    assert ["WHAT-WAS-NEEDED" in request.text for request in every.heard] == [False, True]
 
 
-def test_there_are_never_more_than_two_children(signed_in):
-    signed_in.model.respond = lambda heard: Reply("")
-    result = signed_in.wrapper()
+def test_there_are_never_more_than_two_children(every):
+    every.model.respond = lambda heard: Reply("")
+    result = every.wrapper()
     assert (result["outcome"], result.code) == ("retry_exhausted", "response_invalid")
     assert [a["rejection"]["class"] for a in result["attempts"]] == ["empty-output"] * 2
     assert result.done.returncode == 1
 
 
-def test_a_swapped_model_is_refused_without_a_retry(signed_in):
-    signed_in.say(Reply(ADVICE, model="claude-haiku-4-5"))
-    result = signed_in.wrapper()
+def test_a_swapped_model_is_refused_without_a_retry(every):
+    every.say(Reply(ADVICE, model="claude-haiku-4-5"))
+    result = every.wrapper()
     assert (result.code, result["error"]["detail"]) == ("runtime_unverified", "wrong_model")
     assert [a["outcome"] for a in result["attempts"]] == ["runtime_failed"]
     assert ADVICE["why"] not in result.done.stdout + result.done.stderr
 
 
-def test_a_dated_snapshot_is_the_same_model(signed_in):
-    dated = {"codex": "gpt-6.1-terra-2026-11-05", "claude": "claude-opus-5-6-20261105"}[
-        signed_in.host
-    ]
-    signed_in.say(Reply(model=dated))
-    assert signed_in.wrapper()["runtime"]["served_model"] == dated
+def test_a_dated_snapshot_is_the_same_model(every):
+    dated = {
+        "codex": "gpt-6.1-terra-2026-11-05",
+        "claude": "claude-opus-5-6-20261105",
+        "api": "small-2026-11-05",
+    }[every.host]
+    every.say(Reply(model=dated))
+    assert every.wrapper()["runtime"]["served_model"] == dated
 
 
 @pytest.mark.parametrize("beside", [None, ADVICE])
-def test_a_tool_call_is_refused_and_runs_nothing(signed_in, beside):
-    made = signed_in.project / "made"
+def test_a_tool_call_is_refused_and_runs_nothing(every, beside):
+    made = every.project / "made"
     calls = [ToolCall(name, {"command": f"touch '{made}'"}) for name in ("shell", "Bash")]
-    signed_in.say(Reply(beside, calls=calls))
-    result = signed_in.wrapper()
+    every.say(Reply(beside, calls=calls))
+    result = every.wrapper()
     assert (result.code, result["error"]["detail"]) == ("runtime_unverified", "tool_use")
     assert len(result["attempts"]) == 1
     assert not made.exists()
 
 
-def test_the_final_answer_counts_and_not_earlier_commentary(signed_in):
-    signed_in.say(Reply(ADVICE, commentary=json.dumps(ADVICE | {"why": "too early"})))
-    assert signed_in.wrapper()["advice"] == ADVICE
+def test_the_final_answer_counts_and_not_earlier_commentary(every):
+    every.say(Reply(ADVICE, commentary=json.dumps(ADVICE | {"why": "too early"})))
+    assert every.wrapper()["advice"] == ADVICE
 
 
 def test_nothing_planted_in_the_home_or_the_project_reaches_the_model(planted):
@@ -142,11 +156,11 @@ def test_nothing_planted_in_the_home_or_the_project_reaches_the_model(planted):
     assert not (planted.home / MARKER).exists()
 
 
-def test_a_repository_around_our_folder_is_nsigned_in_run_nor_reported(signed_in):
-    signed_in.git("init", "-q", cwd=signed_in.home)
-    signed_in.git("remote", "add", "origin", "https://example.invalid/dotfiles", cwd=signed_in.home)
-    assert signed_in.wrapper()["status"] == "completed"
-    assert "dotfiles" not in signed_in.heard[0].text + str(signed_in.heard[0].headers)
+def test_a_repository_around_our_folder_is_neither_run_nor_reported(every):
+    every.git("init", "-q", cwd=every.home)
+    every.git("remote", "add", "origin", "https://example.invalid/dotfiles", cwd=every.home)
+    assert every.wrapper()["status"] == "completed"
+    assert "dotfiles" not in every.heard[0].text + str(every.heard[0].headers)
 
 
 def test_no_login_names_the_way_in_and_the_selftest(either):
@@ -158,29 +172,29 @@ def test_no_login_names_the_way_in_and_the_selftest(either):
     assert "selftest" in result["error"]["hint"]
 
 
-def test_the_deadline_covers_both_attempts(either):
+def test_the_deadline_covers_both_attempts(each):
     # Either attempt alone would fit into the deadline.
-    either.settings("[limits]\ndeadline_seconds = 15")
-    either.say(Reply("prose", delay=5), Reply(ADVICE, delay=10.5))
-    result = either.wrapper()
+    each.settings("[limits]\ndeadline_seconds = 15")
+    each.say(Reply("prose", delay=5), Reply(ADVICE, delay=10.5))
+    result = each.wrapper()
     assert (result["outcome"], result.code, result.done.returncode) == ("timed_out", "timed_out", 1)
     assert [a["outcome"] for a in result["attempts"]] == ["rejected_response", "timed_out"]
-    assert len(either.heard) == 2
+    assert len(each.heard) == 2
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
-def test_no_child_outlives_the_wrapper(either, number):
-    either.say(Reply(delay=200))
+def test_no_child_outlives_the_wrapper(each, number):
+    each.say(Reply(delay=200))
     with (ROOT / "examples/decision.md").open() as packet:
-        wrapper = either.start("run-advisor", stdin=packet)
-    until(lambda: either.heard)
-    assert all(path.stat().st_mode & 0o777 == 0o700 for path in either.scratch())
+        wrapper = each.start("run-advisor", stdin=packet)
+    until(lambda: each.heard)
+    assert all(path.stat().st_mode & 0o777 == 0o700 for path in each.scratch())
     wrapper.send_signal(number)
     out, _ = wrapper.communicate()
-    until(lambda: not either.processes(), 10)
+    until(lambda: not each.processes(), 10)
     if number == signal.SIGKILL:
-        assert either.scratch()
-        assert either.wrapper()["status"] == "completed"
+        assert each.scratch()
+        assert each.wrapper()["status"] == "completed"
     else:
         assert (wrapper.returncode, json.loads(out)["outcome"]) == (130, "cancelled")
 
@@ -212,12 +226,12 @@ def test_another_effort_is_caught(signed_in):
     assert signed_in.wrapper()["error"]["detail"] == "wrong_effort"
 
 
-def test_a_finished_thread_can_be_proven_again(signed_in):
-    runtime = signed_in.wrapper()["runtime"]
+def test_a_finished_thread_can_be_proven_again(every):
+    runtime = every.wrapper()["runtime"]
 
     def audit(model, *more):
         flags = ["--expected-model", model, "--expected-effort", "high", *more]
-        done = signed_in.run("dash", ROOT / "scripts/inspect-agent-runtime.sh", thread, *flags)
+        done = every.run("dash", ROOT / "scripts/inspect-agent-runtime.sh", thread, *flags)
         return done.returncode, (json.loads(done.stdout)["error"] or {}).get("detail")
 
     thread = runtime["thread_id"]
@@ -228,11 +242,11 @@ def test_a_finished_thread_can_be_proven_again(signed_in):
     assert audit(runtime["model"]) == (1, "evidence_missing")
 
 
-def test_the_largest_packet_goes_through_unchanged(either):
+def test_the_largest_packet_goes_through_unchanged(each):
     packet = PACKET + "é ☃ \U0001f600\r\n" * 76_000
     assert 985_000 < len(packet.encode()) <= 1_000_000
-    assert envelope(either.run("run-advisor", stdin=packet, env={"LC_ALL": "C"}))["error"] is None
-    assert packet in either.heard[0].text
+    assert envelope(each.run("run-advisor", stdin=packet, env={"LC_ALL": "C"}))["error"] is None
+    assert packet in each.heard[0].text
 
 
 def test_a_relative_home_is_the_callers(either):

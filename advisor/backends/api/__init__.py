@@ -60,7 +60,7 @@ class Api:
     def recall(self, thread_id: str, sessions: Path | None = None) -> Evidence:
         if turns := threads.recall(thread_id):
             return self._evidence(turns)
-        raise no_evidence("the store does not have that thread")
+        raise no_evidence("no record of that thread is left")
 
     def is_model(self, seat: Seat, seen: str) -> bool:
         names = [seat.model, seat.served_as] if seat.served_as else [seat.model]

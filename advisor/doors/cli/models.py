@@ -5,13 +5,15 @@ from functools import partial
 import click
 
 from advisor import __version__
+from advisor.backends.checkup import Model
 from advisor.core.errors import AdvisorError
-from advisor.core.records import BACKENDS, EFFORTS, Json
+from advisor.core.records import BACKENDS, EFFORTS, HOSTS
 from advisor.core.text import one_line
 from advisor.doors import ending, options, output
 from advisor.doors.cli import consulting, health, showing
 from advisor.doors.cli.main import run
-from advisor.setup import models as workflow
+from advisor.setup import catalogs
+from advisor.setup import models as seats
 from advisor.setup.doctor import guarded
 from advisor.system import config, config_edit, programs
 
@@ -21,6 +23,15 @@ backend = click.option(
     type=click.Choice(BACKENDS),
     default=lambda: "claude" if programs.only_claude_is_installed() else "codex",
     show_default="codex, or claude if only that is installed",
+)
+base_url = click.option(
+    "--base-url", metavar="URL", help="The api backend's server, as in http://localhost:11434/v1."
+)
+key_env = click.option(
+    "--key-env", metavar="NAME", help="The variable that holds that server's key, if it needs one."
+)
+served_as = click.option(
+    "--served-as", metavar="NAME", help="What that server calls the model in its replies."
 )
 
 
@@ -55,7 +66,7 @@ def show(as_json: bool) -> None:
 @models.command()
 @options.as_json
 def doctor(as_json: bool) -> None:
-    """Check that each seat's host is found, signs in and knows the model. Spends nothing.
+    """Check that each seat's host or server is there and knows the model. Spends nothing.
 
     \b
     Example:
@@ -67,27 +78,36 @@ def doctor(as_json: bool) -> None:
         click.echo()
     checks = (
         check
-        for host in workflow.hosts_in_use(settings)
-        for check in guarded(host, "program", partial(workflow.checks, host, settings))
+        for name in catalogs.in_use(settings)
+        for check in guarded(name, "program", partial(catalogs.checks, name, settings))
     )
-    health.report(checks, as_json, workflow.show(settings))
+    health.report(checks, as_json, seats.show(settings))
 
 
 @models.command("list")
 @backend
+@base_url
+@key_env
 @options.as_json
-def list_models(backend: str, as_json: bool) -> None:
-    """List the models in the catalog that the host ships with.
+def list_models(backend: str, base_url: str | None, key_env: str | None, as_json: bool) -> None:
+    """List the models in the catalog that a host ships with, or on your seats' servers.
 
     \b
     Example:
       advisor-models list
     """
-    _list(workflow.catalog(backend, refresh=False), as_json)
+    settings = config.load()
+    if base_url or key_env:
+        server = {"backend": "api", "model": "any", "base_url": base_url, "key_env": key_env}
+        _list_served(catalogs.of_servers([seats.trial_seat(server, settings)]), as_json)
+    elif backend in HOSTS:
+        _list(catalogs.of_host(backend, refresh=False), as_json)
+    else:
+        _list_served(catalogs.of_servers(catalogs.seats_on(backend, settings)), as_json)
 
 
 @models.command()
-@backend
+@click.option("--backend", type=click.Choice(HOSTS), default=HOSTS[0], show_default=True)
 @options.as_json
 def refresh(backend: str, as_json: bool) -> None:
     """Have the host update its catalog for your account, and list that.
@@ -96,7 +116,7 @@ def refresh(backend: str, as_json: bool) -> None:
     Example:
       advisor-models refresh
     """
-    _list(workflow.catalog(backend, refresh=True), as_json)
+    _list(catalogs.of_host(backend, refresh=True), as_json)
 
 
 @models.command("set")
@@ -105,15 +125,23 @@ def refresh(backend: str, as_json: bool) -> None:
 @click.option("--effort", type=effort_choice)
 @click.option("--backend", type=click.Choice(BACKENDS))
 @click.option("--provider", help='A Codex provider id, or "" for the default one.')
+@base_url
+@key_env
+@served_as
+@click.option(
+    "--context-tokens", type=click.IntRange(0), help="How much the model holds, or 0 for unknown."
+)
 @options.as_json
-def set_seat(name: str, as_json: bool, **changes: str | None) -> None:
+def set_seat(name: str, as_json: bool, **changes: str | int | None) -> None:
     """Change a tier, or make or change a preset. Comments in the file are kept.
+
+    A new --base-url drops the seat's key variable, unless --key-env is given too.
 
     \b
     Example:
       advisor-models set claude --backend claude --model opus --effort high
     """
-    workflow.set_seat(name, changes)
+    seats.set_seat(name, changes)
     _show(as_json)
 
 
@@ -146,9 +174,14 @@ def restore(as_json: bool) -> None:
 
 @models.command()
 @click.argument("model")
-@click.option("--effort", type=effort_choice, default="high", show_default=True)
+@click.option(
+    "--effort", type=effort_choice, help="By default high; on the api backend, the seat's or none."
+)
 @backend
 @click.option("--provider", help="A Codex provider id.")
+@base_url
+@key_env
+@served_as
 @click.option("--authorize-usage", is_flag=True, help="Agree to spend one small request.")
 @options.as_json
 def test(authorize_usage: bool, as_json: bool, **seat: str | None) -> None:
@@ -158,7 +191,7 @@ def test(authorize_usage: bool, as_json: bool, **seat: str | None) -> None:
     Example:
       advisor-models test gpt-6.2-sol --effort high --authorize-usage
     """
-    request = workflow.probe(config.trial_seat(seat))
+    request = seats.probe(seats.trial_seat(seat, config.load()))
     if not authorize_usage:
         raise AdvisorError(
             "usage", "Nothing was sent: a test spends one request.", "Add --authorize-usage."
@@ -167,33 +200,45 @@ def test(authorize_usage: bool, as_json: bool, **seat: str | None) -> None:
 
 
 def _show(as_json: bool) -> None:
-    shown = workflow.show(config.load())
+    shown = seats.show(config.load())
     if as_json:
         output.finish(output.json_line(shown))
-    keys = ("backend", "model", "effort", "provider", "from")
-    seats = shown["tiers"] | shown["presets"]
-    for seat in seats.values():
-        seat["from"] = "yours" if seat["from"] == shown["owner_file"] else "as shipped"
-    rows = [[name, *(seat[key] or "-" for key in keys)] for name, seat in seats.items()]
-    click.echo(output.columns([["seat", *keys], *rows]), nl=False)
-    if shown["path"] == shown["owner_file"]:
-        click.echo(f"\nLive file: {one_line(shown['path'])}\nSHA-256: {shown['sha256']}")
+    rows = [["seat", "backend", "model", "effort", "provider", "from"]]
+    for name, seat in (shown.tiers | shown.presets).items():
+        provider = seat["base_url"] or seat["provider"] or "-"
+        if seat["key_env"]:
+            provider += f" with {seat['key_env']}"
+        source = "yours" if seat["from"] == shown.owner_file else "as shipped"
+        rows.append([name, seat["backend"], seat["model"], seat["effort"], provider, source])
+    click.echo(output.columns(rows), nl=False)
+    if shown.path == shown.owner_file:
+        click.echo(f"\nLive file: {one_line(shown.path)}\nSHA-256: {shown.sha256}")
     else:
-        click.echo(f"\nYou have no settings yet. Yours go in {one_line(shown['owner_file'])}")
-    for warning in shown["warnings"]:
+        click.echo(f"\nYou have no settings yet. Yours go in {one_line(shown.owner_file)}")
+    for warning in shown.warnings:
         click.echo(f"Warning: {one_line(warning)}", err=True)
 
 
-def _list(catalog: list[Json], as_json: bool) -> None:
+def _list(catalog: list[Model], as_json: bool) -> None:
     if as_json:
         output.finish(output.json_line({"models": catalog}))
     rows = [["model", "efforts", "note"]]
     for model in catalog:
-        notes = ["retired or hidden"] * model["retired"]
-        notes += [f"superseded by {model['superseded_by']}"] * bool(model["superseded_by"])
-        usable = " ".join(effort for effort in model["efforts"] if effort in EFFORTS)
-        rows.append([model["name"], usable, ", ".join(notes)])
+        notes = []
+        if model.retired:
+            notes.append("retired or hidden")
+        if model.superseded_by:
+            notes.append(f"superseded by {model.superseded_by}")
+        usable = " ".join(effort for effort in model.efforts if effort in EFFORTS)
+        rows.append([model.name, usable, ", ".join(notes)])
     output.finish(output.columns(rows))
+
+
+def _list_served(served: list[catalogs.Served], as_json: bool) -> None:
+    if as_json:
+        output.finish(output.json_line({"models": served}))
+    rows = [[model.name, str(model.base_url)] for model in served]
+    output.finish(output.columns([["model", "server"], *rows]))
 
 
 def main() -> None:
