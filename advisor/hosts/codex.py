@@ -5,10 +5,11 @@ import time
 import tomllib
 from pathlib import Path
 
-from advisor.core.records import Json
+from advisor.core.records import Json, Seat
 from advisor.system import programs
 
 TITLE = "Codex"
+OPENAI = "openai"
 _DAY = 24 * 60 * 60
 
 
@@ -26,6 +27,12 @@ def user_config() -> Json:
         return tomllib.loads((home() / "config.toml").read_text("utf-8-sig"))
     except (OSError, ValueError):
         return {}
+
+
+def provider_of(seat: Seat | None, config: Json) -> str:
+    if seat and seat.provider:
+        return seat.provider
+    return str(config.get("model_provider", OPENAI))
 
 
 def transcripts(thread_id: str, sessions: Path | None = None) -> list[Path]:

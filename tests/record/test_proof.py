@@ -86,6 +86,22 @@ def test_the_command_and_the_wrapper_find_the_thread_from_its_shell(either):
     assert either.wrapper("--done", stdin="")["kind"] == "completion"
 
 
+def test_the_shell_route_asks_whether_the_work_is_done(world):
+    install(world, "codex")
+    (plugin,) = world.home.glob(".codex/plugins/cache/*/*/*")
+    snippet = roots.SNIPPETS[1].replace("root = ROOT", f"root = {json.dumps(str(plugin))}")
+    snippet = snippet.replace("packet = PACKET", f"packet = {json.dumps(CLAIM)}")
+    snippet = snippet.replace('["--tier", "standard"]', '["--done"]')
+    # `codex exec` refuses every approval, and this root has full access.
+    asking = roots.javascript(snippet.replace('"require_escalated"', '"use_default"'))
+    converse(
+        world, "codex", REQUEST, command("codex", "false"), asking, asking, advisor=overlooking
+    )
+    _, second = filter(roots.is_advisor, world.heard)
+    assert (second.text.count(CLAIM), "Ship it." in second.text) == (1, False)
+    assert "`false` failed" in roots.envelopes(world)[-1]["response"]
+
+
 def test_a_root_on_another_host_than_the_seat_is_told_that_its_record_was_withheld(world):
     world.commit()
     install(world, "claude")

@@ -76,7 +76,7 @@ def prepare(call: Call) -> child.Launch:
         entry = pool.submit(catalog.entry_without_tools, call.seat.model, call.watch, env)
         no_servers = servers.all_disabled(call, config, env)
     model = entry.result()
-    if call.web_search and login.provider_of(call.seat, config) != login.OPENAI:
+    if call.web_search and codex.provider_of(call.seat, config) != codex.OPENAI:
         # Only OpenAI has the search that Codex gives such a model. This asks for the hosted one.
         model["use_responses_lite"] = False
 

@@ -15,7 +15,6 @@ LOGINS = {
     "chatgpt": "a ChatGPT login",
     "api-key": "an API key",
 }
-OPENAI = "openai"
 _KEYS = ("CODEX_API_KEY", "CODEX_ACCESS_TOKEN")
 _CONNECTION = ("CODEX_HOME", "CODEX_SQLITE_HOME", "CODEX_CA_CERTIFICATE", "OPENAI_BASE_URL")
 _SYSTEM_SETTINGS = Path("/etc/codex")
@@ -27,12 +26,6 @@ def variables() -> list[str]:
         names.append(traces.table(provider).get("env_key", ""))
         names += traces.table(provider, "env_http_headers").values()
     return [name for name in names if name and isinstance(name, str)]
-
-
-def provider_of(seat: Seat | None, config: Json) -> str:
-    if seat and seat.provider:
-        return seat.provider
-    return str(config.get("model_provider", OPENAI))
 
 
 def sign_in(settings: Settings) -> Check:
@@ -70,7 +63,9 @@ def require(seat: Seat, config: Json, watch: process.Watch) -> None:
 
 def _providers_in_use(settings: Settings, config: Json) -> list[str]:
     seats = [seat for seat in settings.seats.values() if seat.backend == "codex"]
-    providers = [provider_of(seat, config) for seat in seats] or [provider_of(None, config)]
+    providers = [codex.provider_of(seat, config) for seat in seats] or [
+        codex.provider_of(None, config)
+    ]
     return list(dict.fromkeys(providers))
 
 
@@ -78,7 +73,7 @@ def _uses_openai_login(provider: str, config: Json) -> bool:
     details = traces.table(config, "model_providers", provider)
     if details.get("env_key"):
         return False
-    return provider == OPENAI or bool(details.get("requires_openai_auth"))
+    return provider == codex.OPENAI or bool(details.get("requires_openai_auth"))
 
 
 def _way_in(provider: str, config: Json) -> str:

@@ -38,12 +38,11 @@ def latest_turn(transcript: Path) -> History:
 
 def provider_of(seat: Seat | None) -> str:
     """Who serves this seat; with none, a root that is started with no flag."""
-    default = traces.string(codex.user_config().get("model_provider")) or "openai"
-    return seat.provider if seat and seat.provider else default
+    return codex.provider_of(seat, codex.user_config())
 
 
 def _history(found: list[Row], *, newest: Json, oldest: Json) -> History:
-    provider = Provider(traces.string(newest.get("model_provider")) or "openai")
+    provider = Provider(traces.string(newest.get("model_provider")) or codex.OPENAI)
     return History(
         events=(provider, *_events(found)),
         started=reading.moment(oldest.get("timestamp")),
