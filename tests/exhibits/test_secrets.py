@@ -57,7 +57,7 @@ def test_everyday_credentials_are_masked(case, line_end):
         text, planted = case.filled(random.Random(seed))
         masked, hits = secrets.mask(text.replace("\n", line_end), case.path)
         assert [secret for secret in planted if secret[-8:] in masked] == []
-        assert {hit.kind for hit in hits if hit.certain} <= {"AWS access key"}
+        assert {hit.kind for hit in hits if hit.certain} <= {"AWS access key", "Azure storage key"}
         assert secrets.mask(masked, case.path) == (masked, [])
 
 

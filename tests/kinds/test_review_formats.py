@@ -57,7 +57,8 @@ def reviewed(desk):
 def test_lines_lead_an_editor_to_verified_findings_only(reviewed, desk, monkeypatch):
     monkeypatch.chdir(desk.project / "src")
     located, doubted = shown(reviewed, "lines").splitlines()
-    assert located == f"a,b: 100%.py:2: high: {one_line(HOSTILE)} Fix: Check."
+    identifier = reviewed["advice"]["findings"][0]["id"]
+    assert located == f"a,b: 100%.py:2: high: {one_line(HOSTILE)} Fix: Check. [{identifier}]"
     assert doubted.startswith("Unverified: [low] ")
 
 
@@ -97,6 +98,7 @@ def test_sarif_is_valid_and_its_message_holds_no_link_or_placeholder(reviewed):
     run = sarif_run(reviewed)
     (result,) = run["results"]
     location = result["locations"][0]["physicalLocation"]["artifactLocation"]
+    assert list(result["partialFingerprints"].values()) == [reviewed["advice"]["findings"][0]["id"]]
     assert location["uri"] == "src/a%2Cb%3A%20100%25.py"
     assert r"\[link\](http://x) {{0}}" in result["message"]["text"]
     assert len(run["invocations"][0]["toolExecutionNotifications"]) == 1

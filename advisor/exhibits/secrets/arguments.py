@@ -26,7 +26,8 @@ _TOLD = r"""
 """
 # ENV PASSWORD x    login me password x    --password x
 _BEFORE_COMMAND_NAME = r"""
-    \b (?: ENV | [Ss]et[Ee]nv | setx? | set\ -\w+ | (?:login|user|username)\ (?!or|and)\S+ ) [ \t]+ $
+    \b (?: ENV | [Ss]et[Ee]nv | setx? | set\ -\w+ | (?:login|user|username)\ (?!or|and)\S+ )
+    [ \t]+ $
   | (?: ^ | [\s"'\[] ) --? $
 """
 _SQL = r"(?i) \b(?:create|alter)\ (?:user|role) | \bwith\ "

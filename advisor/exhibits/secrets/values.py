@@ -30,7 +30,8 @@ _PATH = r"""
 _NOT_VALUES = word_set("""
     true false yes no on off none null nil undefined empty unset required optional string str
     text bool boolean int integer number bytes any object auto default enabled disabled always
-    never read write inherit include omit prompt ask hidden simple same origin bearer basic x oauth authorization
+    never read write inherit include omit prompt ask hidden simple same origin bearer basic
+    x oauth authorization
 """)
 _PLACEHOLDERS = word_set("""
     your yours here placeholder example sample dummy fake redacted masked removed changeme changeit

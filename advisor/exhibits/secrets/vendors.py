@@ -121,8 +121,10 @@ def find(text: str) -> Iterator[Span]:
 
 
 def matches(text: str) -> Iterator[tuple[Shape, re.Match[str]]]:
+    # Every token is a long word, and those are a small part of a text to search for each prefix.
+    long_words = " ".join(compiled(r"[\w./+=@-]{20,}").findall(text))
     for shape in SHAPES:
-        for prefix in (re.escape(one) for one in shape.prefixes.split() if one in text):
+        for prefix in (re.escape(one) for one in shape.prefixes.split() if one in long_words):
             # A token starts a word, but may follow an escape such as \n, or %3D in a URL.
             edge = rf"(?: (?<!{_ALNUM}{prefix}) | (?<=\\[nrt]{prefix}) | (?<=%\w\w{prefix}) )"
             pattern = compiled(f"{prefix} {edge} {shape.rest} (?!{_ALNUM})")

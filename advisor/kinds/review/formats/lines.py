@@ -16,5 +16,6 @@ def render(envelope: Envelope) -> str:
     for finding in report.findings:
         # An editor looks for the file from the folder that the command ran in.
         path = printable(os.path.relpath(root / finding.file)).replace("\n", " ")
-        lines.append(f"{path}:{line_of(finding)}: {finding.severity}: {message(finding)}")
+        line = f"{path}:{line_of(finding)}: {finding.severity}: {message(finding)}"
+        lines.append(f"{line} [{finding.id}]" if finding.id else line)
     return "".join(f"{line}\n" for line in [*lines, *report.doubts])

@@ -20,10 +20,10 @@ class Report:
     @classmethod
     def of(cls, envelope: Envelope) -> "Report":
         review = envelope.advice_as(Review)
-        standing = review.findings
-        doubts = [f"Unverified: {one.describe()}" for one in standing if not one.verified]
+        verified = [one for one in review.findings if one.verified]
+        doubts = [f"Unverified: {one.describe()}" for one in review.findings if not one.verified]
         doubts += [f"Missing: {one_line(gap)}" for gap in review.missing]
-        return cls([one for one in standing if one.verified], doubts)
+        return cls(verified, doubts)
 
 
 def message(finding: Finding) -> str:

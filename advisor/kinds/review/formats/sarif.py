@@ -50,13 +50,16 @@ def _result(finding: Finding) -> Json:
         "artifactLocation": {"uri": quote(os.fsencode(finding.file)), "uriBaseId": "%SRCROOT%"},
         "region": {"startLine": line_of(finding), "snippet": {"text": finding.quote}},
     }
-    return {
+    result: Json = {
         "ruleId": finding.severity,
         "level": _LEVELS[finding.severity],
         "message": _message(message(finding)),
         "locations": [{"physicalLocation": place}],
         "properties": {"confidence": finding.confidence},
     }
+    if finding.id:
+        result["partialFingerprints"] = {"advisorFinding/v1": finding.id}
+    return result
 
 
 def _message(words: str) -> Json:
