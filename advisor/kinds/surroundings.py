@@ -18,8 +18,8 @@ T = TypeVar("T")
 
 @dataclass(frozen=True, kw_only=True)
 class Surrounded(Attaching):
-    record: Annotated[bool, described("Add this thread's requests and commands")] = False
-    continuity: Annotated[bool, described("false leaves out the owner's digest")] = True
+    record: Annotated[bool, described("Send this thread's commands")] = False
+    continuity: bool = True
 
     def material(self, session: Session, context: str) -> list[Exhibit]:
         piped = [exhibit.from_text("(context)", encodable(context))] if context.strip() else []

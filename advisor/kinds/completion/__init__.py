@@ -14,8 +14,7 @@ KIND = Kind(
     command=command,
     tool=Tool(
         name="done",
-        description="Before saying done on work of several steps or files: have your claim "
-        "judged by this thread's record and change.",
+        description="Check your claim before saying done on work of several steps or files.",
     ),
     follow_up=FREE_QUESTION,
     added_keys={"scope": Extent},

@@ -1,7 +1,6 @@
 """Gather what happened, ask once, and keep the answer to what was shown."""
 
 from dataclasses import dataclass, replace
-from typing import Annotated
 
 from advisor.core import text
 from advisor.engine.form import Answer
@@ -13,7 +12,7 @@ from advisor.exhibits.record import Record
 from advisor.exhibits.subject import Subject
 from advisor.exhibits.workspace import is_workspace
 from advisor.kinds import forms
-from advisor.kinds.arguments import Attaching, described, screened_question
+from advisor.kinds.arguments import Attaching, screened_question
 from advisor.kinds.completion import change, checks
 from advisor.kinds.completion.judgement import Judgement, Requirement
 from advisor.kinds.surroundings import thread_record
@@ -26,7 +25,7 @@ _MOST_MISSING = 3
 
 @dataclass(frozen=True, kw_only=True)
 class Arguments(Attaching):
-    claim: Annotated[str, described("What you delivered")]
+    claim: str
     base: str | None = None
 
 
