@@ -4,6 +4,7 @@ import hashlib
 import json
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
 
 from advisor.core import text
@@ -81,7 +82,7 @@ class Exhibit:
     def sha256(self) -> str:
         return hashlib.sha256(self.body.encode()).hexdigest()
 
-    @property
+    @cached_property
     def weight(self) -> int:
         """At least the bytes that it adds to a request."""
         if not self.may_be_named:
@@ -183,6 +184,7 @@ def tag_of(sha256: str) -> str:
     return sha256[:12]
 
 
+@lru_cache(maxsize=4096)
 def quoted(path: str) -> str:
     """A name is outgoing text too, and may hold a line break or bytes that are not UTF-8."""
     name = secrets.mask(path)[0]

@@ -1,5 +1,6 @@
 """The files as they are in the revision under review, under every rule that binds an exhibit."""
 
+import copy
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -44,8 +45,13 @@ class Revision:
         self.privacy = Privacy(workspace, base, objects, kept_back)
         self.repository = self.privacy.repository(str(workspace.root)) if workspace.in_git else None
         self.base = noise.Base(self.repository, base or "HEAD")
-        # A snapshot of the files is made with the filters off, like a look at the files.
-        self._is_unfiltered = tip is None or bool(objects)
+        self._is_snapshot = bool(objects)
+
+    def at(self, tip: str | None) -> "Revision":
+        """Another revision, under the same rules."""
+        other = copy.copy(self)
+        other.tip = tip
+        return other
 
     def read(self, path: str, limit: int = files.FILE_LIMIT) -> str:
         """A file that was asked for by name. Raises Omitted, with the reason."""
@@ -104,7 +110,8 @@ class Revision:
             return self.repository.names("ls-files", "-z", "-co", "--exclude-standard")
         if self.tip == INDEX:
             return self.repository.names("ls-files", "-z")
-        return self.repository.names("ls-tree", "-r", "-z", "--name-only", self.tip)
+        # Before the first commit, HEAD is no revision and has no files.
+        return self.repository.names("ls-tree", "-r", "-z", "--name-only", self.tip, ok=(0, 128))
 
     def files_holding(self, literals: Sequence[str]) -> list[str]:
         """The files that may be sent and hold any of these."""
@@ -161,6 +168,11 @@ class Revision:
                 outcomes[name] = Omitted(exhibit.MISSING)
                 objects[name] = f"{self._prefix}{name}"
         return outcomes | dict(self._from_objects(objects, limit))
+
+    @property
+    def _is_unfiltered(self) -> bool:
+        """A snapshot of the files is made with the filters off, like a look at the files."""
+        return self.tip is None or self._is_snapshot
 
     @property
     def _where(self) -> str:

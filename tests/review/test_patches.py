@@ -20,6 +20,7 @@ SAVED = {
     "as it is": lambda data: data,
     "CRLF": lambda data: data.replace(b"\n", b"\r\n"),
     "UTF-16": lambda data: data.decode().replace("\n", "\r\n").encode("utf-16"),
+    "CR": lambda data: data.replace(b"\n", b"\r"),
     "BOM, no last line feed": lambda data: b"\xef\xbb\xbf" + data.rstrip(),
 }
 
@@ -68,6 +69,10 @@ def test_no_line_of_a_damaged_patch_is_dropped_in_silence(desk):
     private = b"--- a/.env\n+++ b/.env\n@@ -1 +1 @@\n-A=1\n+A=PRIVATE\n"
     reviewed(desk, patch=head + b"@@ -1,9 +1,9 @@\n-x = 1\n+x = 2\n" + private)
     assert "PRIVATE" not in said(desk)
+    padded = b"diff --git a/.env b/.env \n" + private.replace(b"\n", b" \n")
+    headless = b"diff --git a/b.py b/b.py\nindex 1234567..89abcde 100644\n"
+    result = reviewed(desk, patch=padded + headless + head + b"@@ -1 +1 @@\n-x = 1\n+x = 2\n")
+    assert (missing(result), "PRIVATE" in said(desk)) == (["b.py"], False)
     assert "not a unified diff" in reviewed(desk, patch=b" a.py | 2 +-\n").message
 
 

@@ -75,10 +75,31 @@ def test_what_a_filter_keeps_out_never_leaves_and_the_filter_never_runs(filtered
 
 
 def test_what_has_passed_a_filter_is_reviewed(filtered):
-    filtered.write("a.conf", "port 2\nPRIVATE word\n")
+    os.utime(filtered.write("a.conf", "port 2\nPRIVATE word\n"), (1, 1))
     filtered.git("add", "a.conf")
-    assert verdict(reviewed(filtered)) == "clean"
-    assert ("1+|port 2" in said(filtered), "PRIVATE" in said(filtered)) == (True, False)
+
+    def check(**arguments):
+        assert verdict(reviewed(filtered, **arguments)) == "clean"
+        assert ("1+|port 2" in said(filtered), "PRIVATE" in said(filtered)) == (True, False)
+
+    check()
+    check(diff="staged")
+    filtered.git("commit", "-qm", "Move the port")
+    check(diff="HEAD")
+    check(base="HEAD~1")
+    filtered.commit({"a.conf": "port 3\nPRIVATE word\n"})
+    check(diff="HEAD~1")
+
+
+def test_a_commit_is_read_from_git_even_when_its_filter_has_since_been_dropped(desk):
+    desk.commit({".gitattributes": "*.conf filter=strip\n"})
+    desk.git("config", "filter.strip.clean", "grep -v PRIVATE")
+    os.utime(desk.write("a.conf", "port 1\nPRIVATE\n"), (1, 1))
+    desk.commit()
+    desk.git("rm", "-q", ".gitattributes")
+    for arguments in ({"diff": "HEAD"}, {"base": "HEAD~1"}):
+        reviewed(desk, **arguments)
+        assert ("1+|port 1" in said(desk), "PRIVATE" in said(desk)) == (True, False)
 
 
 def test_a_touched_lfs_file_is_neither_sent_nor_missed(desk):

@@ -83,6 +83,18 @@ def test_a_staged_line_that_was_then_corrected_is_shown_once(desk):
     assert "first_try" not in said(desk)
 
 
+def test_empty_files_renames_and_modes_are_whole_changes(desk):
+    desk.commit({"gone.py": "", "from.py": LINES, "run.sh": "true\n"})
+    desk.git("rm", "-q", "gone.py")
+    desk.git("mv", "from.py", "to.py")
+    (desk.project / "run.sh").chmod(0o755)
+    desk.write("pkg/__init__.py", "\n")
+    desk.write("pkg/py.typed", "")
+    for result in in_each_scope(desk):
+        assert (verdict(result), left_out(result)) == ("clean", {})
+        assert '"run.sh" (changed, mode now 100755)' in said(desk)
+
+
 def test_a_key_file_alone_costs_no_call(desk):
     desk.commit({"a.py": "1\n"})
     desk.write(".env", "A=1\n")

@@ -14,6 +14,9 @@ from advisor.system import git
 
 DIFF_LIMIT = 32 << 20
 _FIND = ("-M", "-l1000", "--ignore-submodules=dirty")
+# Git reads an unchanged file in place of its blob, unless it would have to convert the file. That
+# would show what a filter kept out, once the filter's attribute is gone.
+_BLOBS_ONLY = ("-c", "core.autocrlf=input")
 # With --text, no attribute can make git call a source file binary.
 _SHOW = (
     *("-p", "-U3", "--full-index", "--text", "--no-ext-diff", "--no-textconv", "--no-color"),
@@ -75,8 +78,8 @@ class Comparison:
         if self.tip is None:
             return ["diff-index", *_FIND, *options, self.base]
         if self.tip == INDEX:
-            return ["diff-index", "--cached", *_FIND, *options, self.base]
-        return ["diff-tree", "-r", *_FIND, *options, self.base, self.tip]
+            return [*_BLOBS_ONLY, "diff-index", "--cached", *_FIND, *options, self.base]
+        return [*_BLOBS_ONLY, "diff-tree", "-r", *_FIND, *options, self.base, self.tip]
 
     def _patched(self, entries: list[Entry]) -> Iterator[Change]:
         names = {name for entry in entries for name in entry.names}

@@ -10,13 +10,16 @@ from advisor.exhibits.diffs.change import Change, Hunk
 
 _NO_FILE = "/dev/null"
 _ESCAPE = re.compile(rb'\\(?:[0-3][0-7]{2}|[abfnrtv"\\])')
-_INDEX = re.compile(r"index (?P<old>[0-9a-f]+)\.\.[0-9a-f]+(?: (?P<mode>[0-7]+))?")
+_INDEX = re.compile(r"index (?P<old>[0-9a-f]+)\.\.(?P<new>[0-9a-f]+)(?: (?P<mode>[0-7]+))?")
 _MODE = re.compile(r"(?P<what>new file|deleted file|new|old) mode (?P<mode>[0-7]+)")
 _MOVE = re.compile(r"(?:rename|copy) (?P<end>from|to) (?P<name>.+)")
 _OTHER_GIT_FIELDS = ("similarity index ", "dissimilarity index ")
+# How the id of an empty file begins, with SHA-1 and with SHA-256.
+_EMPTY_BLOBS = ("e69de29", "473a0f4")
 _BINARY = ("Binary files ", "GIT binary patch")
 _PLAIN_STAMP = re.compile(r" +[0-9]{4}-[0-9]{2}-[0-9]{2} [0-9:.]+(?: [-+][0-9]{4})?$")
 _LONGEST_NAMES = 10_000
+_UNNAMED = "(a file of the patch)"
 
 
 @dataclass
@@ -33,14 +36,18 @@ class Header:
     mode: str = ""
     mode_changed: bool = False
     old_blob: str = ""
+    blob_is_empty: bool = False
     binary: bool = False
 
     def take(self, row: str) -> bool:
         """Note one of git's fields. False if the row is none."""
-        if index := _INDEX.fullmatch(row):
+        if index := _INDEX.fullmatch(row.rstrip()):
             self.old_blob = index["old"]
+            self.blob_is_empty = any(
+                blob.startswith(_EMPTY_BLOBS) for blob in index.group("old", "new")
+            )
             self.mode = index["mode"] or self.mode
-        elif mode := _MODE.fullmatch(row):
+        elif mode := _MODE.fullmatch(row.rstrip()):
             self.mode = mode["mode"]
             self.created |= mode["what"] == "new file"
             self.deleted |= mode["what"] == "deleted file"
@@ -55,6 +62,11 @@ class Header:
         else:
             return row.startswith(_OTHER_GIT_FIELDS)
         return True
+
+    def agrees_with(self, minus_row: str, plus_row: str) -> bool:
+        """Where a patch was cut and joined, these may be the names of the next file."""
+        own = self.moved_to or _named_twice(self.git_names) or ""
+        return any(_name_in(row).rstrip().endswith(own.rstrip()) for row in (minus_row, plus_row))
 
     def take_names(self, minus_row: str, plus_row: str) -> None:
         self.minus, self.plus = _name_in(minus_row), _name_in(plus_row)
@@ -77,17 +89,25 @@ class Header:
         )
         if self.binary:
             return replace(change, unread=exhibit.BINARY)
+        if not hunks and not self._needs_no_hunk():
+            return replace(change, unread=exhibit.NOT_IN_PATCH)
         return change.noted(f"mode now {self.mode}") if self.mode_changed else change
+
+    def _needs_no_hunk(self) -> bool:
+        """An empty file, a plain rename and a new mode have none."""
+        if self.created or self.deleted:
+            return self.blob_is_empty
+        return not self.old_blob and (self.mode_changed or bool(self.moved_to))
 
     def _paths(self) -> tuple[str, str]:
         if self.moved_from and self.moved_to:
             return self.moved_from, self.moved_to
-        if name := _named_twice(self.git_names):
+        if name := _named_twice(self.git_names) or _named_twice(self.git_names.rstrip()):
             return name, name
         old = self.plus if self.minus == _NO_FILE else self.minus
         new = self.minus if self.plus == _NO_FILE else self.plus
         if not new:
-            return self.git_names, self.git_names
+            return _UNNAMED, _UNNAMED
         if _NO_FILE not in (self.minus, self.plus) and (name := _one_file(old, new)):
             return name, name
         return _without_prefix(old), _without_prefix(new)

@@ -68,8 +68,9 @@ class _Reader:
                 self._at += 1
         self._damaged = False
         hunks = []
-        if self._peek().startswith("--- ") and self._peek(1).startswith("+++ "):
-            header.take_names(self._peek(), self._peek(1))
+        minus, plus = self._peek(), self._peek(1)
+        if minus.startswith("--- ") and plus.startswith("+++ ") and header.agrees_with(minus, plus):
+            header.take_names(minus, plus)
             self._at += 2
             self._damaged = not _HUNK.match(self._peek())
         while numbers := _HUNK.match(self._peek()):

@@ -80,13 +80,12 @@ def of_change(
     source = GitChange(revision, repository, scope)
     found = _as_subject(triage.exhibits(source, selection, revision.base, Room(limit)))
     sent = _paths_sent(found)
-    base = Revision(workspace, scope.base, objects=scope.objects, kept_back=kept_back)
     said = intent.claim(intent.messages(repository, scope.commits, sent))
     return Subject(
         exhibits=found,
         scope=extent.of_change(scope, paths).of(found),
         revision=revision,
-        briefing=said + rules.governing(base, sent) if sent else [],
+        briefing=said + rules.governing(revision.at(scope.base), sent) if sent else [],
     )
 
 
@@ -111,7 +110,7 @@ def of_patch(
     trusted = not any(path.endswith(git_rules.ATTRIBUTES) for path in changed)
     found = _as_subject(triage.exhibits(source, selection, revision.base, Room(limit), trusted))
     sent = _paths_sent(found)
-    governing = rules.governing(_committed(workspace, selection), sent, distrusted=changed)
+    governing = rules.governing(_committed(revision), sent, distrusted=changed)
     return Subject(
         exhibits=found,
         scope=Extent(name=extent.PATCH, paths=tuple(paths)).of(found),
@@ -143,13 +142,12 @@ def of_files(
         exhibits=found,
         scope=Extent(name=extent.FILES, paths=tuple(paths)).of(found),
         revision=revision,
-        briefing=rules.governing(_committed(workspace, selection), sent, distrusted=sent),
+        briefing=rules.governing(_committed(revision), sent, distrusted=sent),
     )
 
 
-def _committed(workspace: Workspace, selection: Selection) -> Revision:
-    tip = "HEAD" if workspace.in_git else None
-    return Revision(workspace, tip, kept_back=selection.kept_back)
+def _committed(revision: Revision) -> Revision:
+    return revision.at("HEAD") if revision.repository else revision
 
 
 def _as_subject(exhibits: Iterable[Exhibit]) -> list[Exhibit]:

@@ -39,7 +39,7 @@ class GitChange:
         self._read_working_tree(tree)
         return [*self._maybe_undone, *self._in_index, *self._at_tip, *self._beyond_the_index(tree)]
 
-    def load(self, batch: Sequence[Candidate]) -> Iterator[Exhibit]:
+    def load(self, batch: Sequence[Candidate], limit: int) -> Iterator[Exhibit]:
         def among(entries: dict[Candidate, Entry]) -> list[Entry]:
             return [entries[one] for one in batch if one in entries]
 
@@ -48,7 +48,7 @@ class GitChange:
         yield from map(to_exhibit, self._undone(among(self._maybe_undone)))
         for one in batch:
             if not one.tracked:
-                yield whole_files.load(self._revision, one, mark="+")
+                yield whole_files.load(self._revision, one, limit, mark="+")
 
     def _read_working_tree(self, tree: status.Status) -> None:
         in_index = self._to_index.entries()

@@ -31,6 +31,8 @@ def readable(data: bytes) -> str:
         text = data.decode("utf-16", errors="replace")
     else:
         text = diffs.decode(data).removeprefix("\ufeff")
+    if "\n" not in text:
+        text = text.replace("\r", "\n")
     return _COLOUR.sub("", text) if _COLOURED_HEADER.search(text) else text
 
 
@@ -70,7 +72,7 @@ class SuppliedPatch:
             self._by_candidate[candidate] = change
         return list(self._by_candidate)
 
-    def load(self, batch: Sequence[Candidate]) -> Iterator[Exhibit]:
+    def load(self, batch: Sequence[Candidate], limit: int) -> Iterator[Exhibit]:
         changes = [self._by_candidate[one] for one in batch]
         for change in diffs.with_old_texts(self._revision.repository, changes):
             is_notebook = any(map(file_types.is_notebook, (change.path, change.old_path or "")))
@@ -90,7 +92,7 @@ class SuppliedPatch:
         # Git's own a/ and b/ are no folders.
         names |= {name for name in change.spellings if not re.match(r"[abciow]/", name)}
         return {
-            os.path.relpath(folder / name, workspace.root)
+            os.path.relpath(folder / name.strip(), workspace.root)
             for name in names
             for folder in (workspace.root, workspace.folder)
         }

@@ -16,6 +16,8 @@ _SMALL_IN_ALL = 64_000
 _HUGE = 400_000
 # What is not sent is still screened for secrets, up to this much in all.
 _SCREENED_IN_ALL = 64 << 20
+# Once this much has been read and found not to fit, the rest is not read.
+_READ_IN_VAIN = 32 << 20
 _BATCH_FILES = 200
 _BATCH_BYTES = 8 << 20
 _UNPROVEN = "new code that only its own name or header calls noise; name it to have it reviewed"
@@ -33,8 +35,11 @@ class Candidate(noise.File):
 class Source(Protocol):
     def candidates(self) -> list[Candidate]: ...
 
-    def load(self, batch: Sequence[Candidate]) -> Iterable[Exhibit]:
-        """Their exhibits. A file that turns out not to have changed has none."""
+    def load(self, batch: Sequence[Candidate], limit: int) -> Iterable[Exhibit]:
+        """Their exhibits. A file that turns out not to have changed has none.
+
+        One that is known to be over `limit` bytes may come back omitted, with only its secrets.
+        """
 
 
 def exhibits(
@@ -90,10 +95,10 @@ def _is_source(candidate: Candidate) -> bool:
         return True
     if candidate.withheld == exhibit.ENCRYPTED:
         return file_types.should_be_text(candidate.path)
-    if candidate.sample.not_text or file_types.holds_records(candidate.path):
+    if candidate.sample.not_text:
         return False
     if candidate.withheld == exhibit.FILTERED:
-        return True
+        return not file_types.holds_records(candidate.path)
     return candidate.tracked and candidate.withheld in (exhibit.DENIED, exhibit.IGNORED)
 
 
@@ -122,22 +127,22 @@ def _screened(source: Source, unsent: list[Candidate]) -> Iterator[Exhibit]:
             screened.append(one)
     paths = {one.path for one in screened}
     for batch in _batches(screened):
-        yield from (made for made in source.load(batch) if made.path in paths)
+        yield from (made for made in source.load(batch, limit=0) if made.path in paths)
 
 
 def _loaded(source: Source, wanted: list[Candidate], room: Room) -> Iterator[Exhibit]:
-    # Once as much again as fits has been read in vain, the rest is not read.
-    patience = max(room.left, files.FILE_LIMIT)
+    patience = _READ_IN_VAIN
     for batch in _batches(wanted):
         if patience < 0:
             yield from (exhibit.omit(one.path, exhibit.TOO_LARGE) for one in batch)
             continue
         order = {one.path: position for position, one in enumerate(batch)}
-        for made in sorted(source.load(batch), key=lambda made: order.get(made.path, 0)):
-            fitted = room.fit(made)
-            if fitted is not made:
-                patience -= made.weight
-            yield fitted
+        loaded = sorted(source.load(batch, room.left), key=lambda made: order.get(made.path, 0))
+        fitted = [room.fit(made) for made in loaded]
+        too_large = {made.path for made in fitted if made.omitted == exhibit.TOO_LARGE}
+        read_in_vain = [one.sample.size for one in batch if one.path in too_large]
+        patience -= sum(size for size in read_in_vain if size <= files.FILE_LIMIT)
+        yield from fitted
 
 
 def _batches(candidates: list[Candidate]) -> Iterator[list[Candidate]]:

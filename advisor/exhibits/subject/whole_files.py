@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from advisor.exhibits import attachments, decoding, exhibit, files
+from advisor.exhibits import attachments, decoding, exhibit, file_types, files, secrets
 from advisor.exhibits.exhibit import Exhibit
 from advisor.exhibits.noise import Sample
 from advisor.exhibits.revision import Revision
@@ -18,19 +18,18 @@ class Folders:
     def candidates(self) -> list[Candidate]:
         revision = self._revision
         reasons = dict(entry for folder in self._folders for entry in revision.files_below(folder))
-        in_head = [f"HEAD:{name}" for name in reasons]
-        committed = revision.repository.sizes(in_head) if revision.repository else {}
+        committed = set(revision.at("HEAD").names()) if reasons else set()
         found = []
         for name, reason in reasons.items():
             one = candidate(revision, name, reason)
-            if f"HEAD:{name}" in committed:
+            if name in committed:
                 one = replace(one, old_path=name, old_object=f"HEAD:{name}", tracked=True)
             found.append(one)
         return found
 
-    def load(self, batch: Sequence[Candidate]) -> Iterator[Exhibit]:
+    def load(self, batch: Sequence[Candidate], limit: int) -> Iterator[Exhibit]:
         for one in batch:
-            made = load(self._revision, one)
+            made = load(self._revision, one, limit)
             is_unseen = made.omitted == exhibit.FILTERED
             yield replace(made, gap=exhibit.not_sent(exhibit.FILTERED)) if is_unseen else made
 
@@ -50,11 +49,13 @@ def sample(revision: Revision, name: str) -> Sample:
         return Sample.of(name, size, stream.read(decoding.START))
 
 
-def load(revision: Revision, one: Candidate, mark: str = "") -> Exhibit:
-    if one.withheld != exhibit.PRIVATE:
+def load(revision: Revision, one: Candidate, limit: int, mark: str = "") -> Exhibit:
+    may_fit = one.sample.size <= limit or (limit > 0 and file_types.is_notebook(one.path))
+    if may_fit and not one.withheld:
         return attachments.file(revision, one.path, files.FILE_LIMIT, mark=mark)
-    # Only its secrets are kept.
-    text = revision.texts({one.path: None}, files.FILE_LIMIT)[one.path]
-    content = text.content if isinstance(text, decoding.Text) else ""
-    exposed = exhibit.from_text(one.path, content).exposed
-    return replace(exhibit.omit(one.path, exhibit.PRIVATE), exposed=exposed)
+    # A key file is read here despite its name, and nothing of it is kept but where its secrets are.
+    reason = None if one.withheld else revision.privacy.reasons([one.path])[one.path]
+    text = revision.texts({one.path: reason}, files.FILE_LIMIT)[one.path]
+    _, hits = secrets.mask(text.content if isinstance(text, decoding.Text) else "", one.path)
+    left_out = exhibit.omit(one.path, one.withheld or exhibit.TOO_LARGE)
+    return replace(left_out, exposed=tuple(hit for hit in hits if hit.certain))
