@@ -71,6 +71,8 @@ def test_names_references_and_placeholders_stay(case):
     [
         ("a.yml", "password: sw0rdfish # old", "password: [masked password] # old"),
         ("a.py", 'f(token="sw0rdfish", x=1)', 'f(token="[masked token]", x=1)'),
+        ("ci.yml", "  PASSWORD=swordfish psql -h db", "  PASSWORD=[masked password] psql -h db"),
+        ("a.yml", "\ufeffpassword: swordfish", "\ufeffpassword: [masked password]"),
         ("a.sh", "PASSWORD=swordfish rm -r x", "PASSWORD=[masked password] rm -r x"),
         ("", "Uid=a;Password=swordfish;Port=1", "Uid=a;Password=[masked password];Port=1"),
         ("", "x://a:sw0/rd@fish@db/app", "x://a:[masked password in a URL]@db/app"),

@@ -52,7 +52,7 @@ _UP_TO_COMMENT = r"(?: \S | [ \t]++ (?![\#;\\]) )*+"
 # The next field of a connection string or a query.
 _NEXT_FIELD = r"(?: [;,] | &(?:amp;)? ) \ ? [A-Za-z][\w.\ -]{1,30} ="
 # Indentation, a list's or a comment's mark, and what `grep -n` and `cat -n` put before a line.
-_LINE_START = r"(?: (?:\S+:)? \s*+[0-9]++ [-:\t] | \S+\.\w+: )? [\s\#>+-]*+"
+_LINE_START = r"(?: (?:\S+:)? \s*+[0-9]++ [-:\t] | \S+\.\w+: )? [\s\#>+\ufeff-]*+"
 # As people choose a password, and seldom a name: Summer2024, or Summer24!
 _CHOSEN = r"(?=.{9}) (?: [A-Z][A-Za-z]+[0-9]{2,} | (?=.*[0-9]) \w+ [!@\#%^*+-] \S* )"
 _ONE_WORD = "[A-Z]?[a-z-]+ | [0-9]+"
@@ -109,7 +109,11 @@ def unquoted(text: str, mention: Mention, position: int, syntax: Syntax) -> Lite
     """What follows `name=` or `name: `, unless it is code."""
     starts_line = compiled(_LINE_START).fullmatch(mention.before[-100:])
     if syntax is Syntax.SETTINGS and starts_line and not mention.before.endswith("--"):
-        return rest_of_line(text, position)
+        line = rest_of_line(text, position)
+        # A CI file holds scripts too, where a command follows: PASSWORD=x psql -h db.
+        may_be_script = mention.name.is_variable and text[mention.end : position] == "="
+        if not may_be_script or compiled(r"\S+ | [a-z]+ (?:\ [a-z]+){2,}").fullmatch(line.value):
+            return line
     literal = word(text, position)
     value = literal.value[:REACH]
     if looks.is_unlike_code(value):

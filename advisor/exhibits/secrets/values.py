@@ -79,7 +79,8 @@ def is_secret(value: str, name: Name, place: Place) -> bool:
         return False
     match _strength(name, place):
         case Strength.SURE:
-            return " " not in value or _is_passphrase(value, fewest_words=3)
+            fewest_words = 2 if _is_setting(name, place) else 3
+            return " " not in value or _is_passphrase(value, fewest_words)
         case Strength.LIKELY if " " in value:
             return _is_passphrase(value, fewest_words=12)
         case Strength.LIKELY:
