@@ -40,6 +40,8 @@ class Note:
         stage: str = OPEN,
         review: str = "",
         if_unfixed: str = "",
+        subagent_works_on: bool = False,
+        has_subagents_work: bool = False,
     ) -> None:
         self.thread = thread
         self.turn = turn
@@ -53,6 +55,9 @@ class Note:
         self.stage = stage
         self.review = review
         self.if_unfixed = if_unfixed
+        # What a sub-agent does after a turn has ended belongs to the turn that its report begins.
+        self.subagent_works_on = subagent_works_on
+        self.has_subagents_work = has_subagents_work
 
     def covers(self, work_tree: str) -> bool:
         return any(f"{self.root}/{prefix}" == f"{work_tree}/" for prefix in self.start)

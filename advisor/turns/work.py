@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
-from advisor.exhibits import exhibit
+from advisor.exhibits import exhibit, file_types
 from advisor.exhibits.files import Omitted
 from advisor.exhibits.privacy import Privacy
 from advisor.exhibits.workspace import Workspace
@@ -134,6 +134,8 @@ class Comparison:
 
     def _add_unchanged(self, work: Work, path: str) -> None:
         """Related code is read from our trees, and should be the code as it is."""
+        if path not in self._start_files and not file_types.is_code(path):
+            return
         try:
             work.unchanged[path] = copies.read(self._notes, self._start.dirty[path])
         except Omitted:
@@ -177,6 +179,9 @@ class Comparison:
             before, after = step.delta[path]
             if path in step.brought:
                 before = self._scratch.apply(step.brought[path], before, "--union")
+            if step in contained and before and after and not file:
+                # Somebody else's commit has since moved or removed the file.
+                raise Omitted(exhibit.UNMERGED)
             overlap: Overlap = "--theirs" if step in contained else "--ours"
             file = self._scratch.apply((after, before), file, overlap)
         return file

@@ -84,6 +84,24 @@ def test_a_message_in_mid_turn_keeps_the_turns_start(desk, agent):
     assert agent.stop().blocks
 
 
+def test_a_subagents_prompt_keeps_the_turns_start(desk, agent):
+    desk.write("notes.txt", "the user's\n")
+    agent.prompt()
+    agent.writes("app.py", BUGGY)
+    agent.send("UserPromptSubmit", turn_id="the sub-agent's", agent_id="helper")
+    assert "reviewed this turn (1 file" in agent.stop().line
+
+
+@pytest.mark.parametrize(("task", "calls"), [("subagent", 1), ("shell", 0)])
+def test_what_a_subagent_does_between_turns_is_reviewed_when_it_reports(desk, agent, task, calls):
+    agent.prompt()
+    assert agent.stop(background_tasks=[{"type": task, "status": "running"}]) == {}
+    desk.write("app.py", BUGGY)
+    agent.prompt("<task-notification>")
+    agent.stop()
+    assert ["len(items)" in call.prompt for call in desk.heard] == [True] * calls
+
+
 def test_a_turn_that_another_hook_prolonged_is_still_reviewed(desk, agent):
     agent.prompt()
     assert agent.stop() == {}

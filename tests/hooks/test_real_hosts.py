@@ -2,6 +2,7 @@
 
 import json
 import re
+import uuid
 
 import pytest
 
@@ -10,7 +11,7 @@ from advisor.standin.replies import Reply, ToolCall
 from tests import roots
 from tests.hooks.answers import challenge
 from tests.record import scenes
-from tests.world import BUGGY, finding, review
+from tests.world import BUGGY, finding, review, until
 
 TRUSTING = {"codex": ["--dangerously-bypass-hook-trust"], "claude": []}
 COMMIT = (
@@ -58,6 +59,28 @@ def test_a_question_in_a_dirty_tree_costs_no_call_and_the_next_turns_edit_does(e
     assert asked(either) == []
     turn(either, "Add to it.", scenes.command(either.host, "echo 'x = 1' > new.py"), resume=True)
     assert ["x = 1" in text for text in asked(either)] == [True]
+
+
+def test_the_work_of_a_subagent_in_the_background_is_reviewed(claude):
+    install(claude, "--gate")
+    job = {"description": "Write it", "prompt": "SUBAGENT'S JOB", "run_in_background": True}
+    roots_steps = [Reply(calls=[ToolCall("Agent", job)])]
+    subagents_steps = [scenes.writing("claude", claude, "app.py", BUGGY)]
+
+    def respond(heard):
+        if roots.is_advisor(heard):
+            return Reply(review())
+        if "Delegate it." in heard.text:
+            return roots_steps.pop() if roots_steps and heard.tools else Reply("Done.")
+        until(lambda: b'"subagent_works_on": true' in note.read_bytes())
+        return subagents_steps.pop() if subagents_steps else Reply("Written.")
+
+    thread = str(uuid.uuid4())
+    note = claude.state / f"turns/{thread.encode().hex()}.note"
+    claude.model.respond = respond
+    program = hosts.get("claude").program()
+    claude.run(program, "-p", "Delegate it.", "--session-id", thread, *scenes.ALLOWED)
+    assert ["len(items)" in text for text in asked(claude)] == [True]
 
 
 def send(process, **message):

@@ -269,3 +269,17 @@ def test_related_code_is_the_code_as_it_stands_with_earlier_uncommitted_work(tre
     tree.begin()
     tree.write("use.py", "from helper import average_of\nprint(average_of([]))\n")
     assert "from an earlier turn" in "".join(one.body for one in tree.end().subject.background())
+
+
+def test_the_users_untracked_notes_are_no_related_code(tree):
+    tree.write("notes.md", "average_of(items) is my secret project\n")
+    tree.begin()
+    tree.write("use.py", "def average_of(items):\n    return 1\n")
+    assert "secret project" not in "".join(one.body for one in tree.end().subject.background())
+
+
+def test_a_commit_that_a_rebase_moved_to_another_file_is_said_to_be_missing(tree):
+    tree.sh("git checkout -qb other; git mv a.py c.py; git commit -qm move; git checkout -q main")
+    tree.begin()
+    tree.sh(f"{PLANT}; {COMMIT}; git rebase -q other")
+    assert tree.end().subject.missing == [f"a.py {exhibit.not_sent(exhibit.UNMERGED)}"]

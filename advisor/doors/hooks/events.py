@@ -29,6 +29,11 @@ class Event:
         self.closing = _text(fields, "last_assistant_message")
         # Some hook, not always ours, has already sent the agent back to work in this turn.
         self.was_sent_back = fields.get("stop_hook_active") is True
+        # Codex runs the prompt's hook for a sub-agent too, under the id of the root's thread.
+        self.is_a_subagents = bool(_text(fields, "agent_id"))
+        # Claude Code can end a turn while a sub-agent works on, and begins one when that is done.
+        self.subagent_works_on = _lists_a_subagent(fields.get("background_tasks"))
+        self.is_a_tasks_report = _text(fields, "prompt").startswith("<task-notification>")
         self.tool = _text(fields, "tool_name")
         given = fields.get("tool_input")
         self.plan = _text(given, "plan") if isinstance(given, dict) else ""
@@ -103,6 +108,11 @@ def _stdin_is_idle() -> bool:
 
     readable, _, _ = select.select([sys.stdin], [], [], _PATIENCE_BY_HAND_SECONDS)
     return not readable
+
+
+def _lists_a_subagent(tasks: object) -> bool:
+    listed = tasks if isinstance(tasks, list) else []
+    return any(isinstance(task, dict) and task.get("type") == "subagent" for task in listed)
 
 
 def _text(fields: dict[str, object], key: str) -> str:

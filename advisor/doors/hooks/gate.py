@@ -12,7 +12,7 @@ from advisor.turns.state import State
 
 def on_prompt(event: Event, notes: Notes) -> Reply:
     root = _work_tree(event)
-    if not root or not event.thread:
+    if not root or not event.thread or event.is_a_subagents:
         return Reply()
     earlier = notes.load(event.thread)
     if earlier and event.turn and earlier.turn == event.turn:
@@ -21,7 +21,12 @@ def on_prompt(event: Event, notes: Notes) -> Reply:
     if earlier and earlier.covers(root):
         # The agent's shell may have been left in a submodule.
         root = earlier.root
-    note = _note(event, root, state.observe(root))
+    if earlier and earlier.subagent_works_on and event.is_a_tasks_report:
+        note = _note(event, earlier.root, earlier.judged or earlier.start)
+        note.started = earlier.started
+        note.has_subagents_work = True
+    else:
+        note = _note(event, root, state.observe(root))
     notes.save(note)
     if notes.lacks_copies(note):
         from advisor.doors.hooks import copying
@@ -45,6 +50,9 @@ def on_stop(event: Event, notes: Notes, force: bool) -> Reply:
     else:
         return Reply()
 
+    if event.subagent_works_on and not note.assumed:
+        note.subagent_works_on = True
+        notes.save(note)
     if state.same(note.judged or note.start, end):
         reply = Reply(_left_standing(notes, note))
     elif note.stage == FIX_CHECKED:

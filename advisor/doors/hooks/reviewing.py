@@ -29,7 +29,9 @@ def turn(event: Event, notes: Notes, note: Note, end: State, force: bool) -> Rep
         note.thread = new_id()
     judged_before, note.judged = note.judged, end
     notes.save(note)
-    if not note.assumed:
+    if note.assumed:
+        notes.sweep()
+    else:
         # Now, so that the next prompt need not wait for it.
         copying.keep(notes, note)
 

@@ -44,7 +44,8 @@ def run(session: Session, arguments: Arguments) -> Answer[Review]:
     if not note or note.judged is None:
         raise AdvisorError("not_found", "The note of this turn is gone.", "Run `advisor review`.")
     turn = _latest_turn(note)
-    if turn and turn.called_tools is False and not arguments.force:
+    record_tells_all = not (arguments.force or note.has_subagents_work)
+    if record_tells_all and turn and turn.called_tools is False:
         raise _no_call(NO_CHANGE, "The agent called no tool.")
 
     with _scratch_folder(session) as folder:
@@ -76,7 +77,7 @@ def _latest_turn(note: Note) -> History | None:
 
 
 def _authorship(notes: Notes, note: Note, turn: History | None) -> Authorship:
-    if note.assumed:
+    if note.assumed or note.has_subagents_work:
         return Authorship()
     others = (_latest_turn(other) for other in notes.alongside(note))
     return Authorship(turn, tuple(filter(None, others)))
