@@ -16,6 +16,7 @@ COMMANDS: dict[str, str | None] = {
     "research": "research",
     "follow_up": "follow-up",
     "gate": None,
+    "plan": None,
 }
 # A follow-up is recorded under the kind that answers it.
 RECORDED = tuple(name for name in COMMANDS if name != "follow_up")
