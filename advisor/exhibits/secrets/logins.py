@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from advisor.exhibits.secrets import looks, values
+from advisor.exhibits.secrets import looks, stand_ins, values
 from advisor.exhibits.secrets.names import Name, Strength
 from advisor.exhibits.secrets.places import Place
 from advisor.exhibits.secrets.spans import Span, compiled
@@ -184,7 +184,7 @@ def _in_urls(text: str, place: Place) -> Iterator[Span]:
         if _has_password(url) and values.is_secret(url["value"], _URL_PASSWORD, place):
             yield Span(*url.span("value"), _URL_PASSWORD.kind)
     for url in compiled(_URL_WITH_TOKEN).finditer(text):
-        if looks.is_random(url["value"]) and not values.is_stand_in(url["value"]):
+        if looks.is_random(url["value"]) and not stand_ins.is_stand_in(url["value"]):
             yield Span(*url.span("value"), "token")
 
 

@@ -114,6 +114,8 @@ def judge(name: str) -> Name | None:
     words = [word for word in words_of(name) if not word.isdigit()]
     while len(words) > 1 and words[-1] in _VARIANTS:
         words.pop()
+    if words[-2:] == ["secret", "id"]:
+        return Name(name, "secret", Strength.POSSIBLE)  # In Vault, that is the secret itself.
     if not words or words[-1] in _DESCRIPTIONS:
         return None
     if meaning := _meaning(words):

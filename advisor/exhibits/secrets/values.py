@@ -1,28 +1,11 @@
-"""Whether a value could be a secret, or is a reference, a placeholder, a label or a sample."""
+"""Whether a literal could be a secret, given its name and its place, or is a label or a sample."""
 
-from advisor.exhibits.secrets import looks
-from advisor.exhibits.secrets.looks import is_mixed, is_random, is_unlike_code
+from advisor.exhibits.secrets.looks import basic_password, is_mixed, is_random, is_unlike_code
 from advisor.exhibits.secrets.names import Name, Strength, word_set, words_of
 from advisor.exhibits.secrets.places import Place, Syntax
 from advisor.exhibits.secrets.spans import REACH, compiled
+from advisor.exhibits.secrets.stand_ins import is_stand_in
 
-_INTERPOLATION = r"""
-    \$\{ [^}]* \}* | \{\{ [^}]* \}* | \{% .* | <% .* | <\?(?:php|=) .*          # templates
-  | \$\( [A-Za-z_.-]+ [0-9]* (?: \) | \ .* | $ )                                # commands
-  | [\#%]?\{ [\w.\[\]'"!:()]* \} | \#\{ .* | \\\( \w+ \)                        # format strings
-  | %\(\w+\)s | (?<![A-Za-z0-9]) %[sdvqr] \b
-  | (?: ^ | [:/ _-] ) \\?\$\$? (?: [A-Z_][A-Z0-9_]* | [A-Za-z_:]+[0-9]? | [0-9@*] )
-    (?= $ | [:/ .&\[-] )                                                        # variables
-"""
-_REFERENCE = r"""
-    (?: %\w+% | @[\w.]+@ | __\w+__ | <[^<>]*> | \[[\w\ -]*\] | \(\(.*\)\)
-      | [:@*][A-Za-z_]+ | \$\[.* | %env\(.*\)% | \^.*\$ | required\|.* | \([a-z]+ ) $
-  | ENC[\[(] | \{cipher\} | \$ANSIBLE_VAULT | ![A-Za-z]+ (?:\ |$) | .* \[masked\b
-  | (?: arn | urn | ssm | vault | @?env | file | classpath | ref\+\w+ | os\.environ | projects
-      | json ) [:/]
-  | [a-z][a-z0-9+]* ://                          # a URL, whose password is looked for by itself
-"""
-_BLANK = r"(?i: x{6} | ^[\W_x0]*$ ) | \*{3} | \.\.\. | … | EXAMPLE"
 _PATH = r"""
     (?: ~ | \.\.? | [A-Z]: )? (?: [/\\]+ [\w.@-]+ )+ /? (?: \#[\w-]+ )?
   | [\w./\\-]+ \. (?: pem | key | crt | json | txt | ya?ml | p12 | jks | html | js | py | pub )
@@ -33,19 +16,6 @@ _NOT_VALUES = word_set("""
     never read write inherit include omit prompt ask hidden simple same origin bearer basic
     x oauth authorization
 """)
-_PLACEHOLDERS = word_set("""
-    your yours here placeholder example sample dummy fake redacted masked removed changeme changeit
-    change replace replaceme insert todo tbd fixme enter
-""")
-# Versions, times, email addresses, checksums, public keys, and the jargon of secrets.
-_TECHNICAL = r"""(?i)
-    [\^~v]? \d+ (?:\.\d+){2} | \d{4}-\d\d-\d\d (?: T.* )?
-  | [\w.+-]+ @ [a-z.-]+ \.(?:com|org|net)
-  | sha\d+[-:].* | (?:sk-)? (?:ssh|ecdsa)-.* | \#[a-z-]+
-  | (?: base\d\d | (?:sha|md|aes|rsa|[hre]s|utf|x|ed)-?\d+ | argon2\w* | pbkdf2 | oauth2
-      | [bs]crypt | \d+-(?:bit|byte|char)[a-z]* )
-    (?: [-_][a-z]+ )*
-"""
 # What manuals write for a password. Masking one hides nothing, and the advisor should object.
 _STOCK_PASSWORDS = word_set("secret password passwd pass pwd pw test foo bar baz tiger guest")
 _MADE_UP = r"""(?i)
@@ -55,8 +25,11 @@ _MADE_UP = r"""(?i)
 """
 # Counting, and the hash of a made-up password.
 _SHOWN_IN_TESTS = r"(?i) abcdefg | 1234567 | (?:^|:) \$\w{1,8}\$ | ^pbkdf2"
+# etcd-cluster-1
 _NUMBERED = r"[a-z_-]+ [-_] [0-9]{1,2}"
+# abc123def456: too short to tell whether it is random.
 _SHORT_KEY = r"(?=.{12}) (?: [A-Za-z]*+ [0-9]++ ){2,} [A-Za-z]*"
+_MEETS_PASSWORD_RULES = r"(?=.*[a-z]) (?=.*[A-Z]) (?=.*[0-9]) .{8}"
 # These make `my-super-secret` a password, though `db-secret` is the name of one.
 _BOASTS = word_set("my super very top strong secure long")
 _SENTENCE_WORDS = word_set("""
@@ -69,7 +42,7 @@ def is_secret(value: str, name: Name, place: Place) -> bool:
     value = value[:REACH]
     if is_stand_in(value):
         return False
-    if password := looks.basic_password(value):
+    if password := basic_password(value):
         return not place.illustrative or _is_deliberate(password, place)
     if is_random(value):
         return not (place.illustrative and compiled(_SHOWN_IN_TESTS).search(value))
@@ -87,20 +60,6 @@ def is_secret(value: str, name: Name, place: Place) -> bool:
             return len(value) >= 7 and is_mixed(value) and not compiled(_NUMBERED).fullmatch(value)
         case Strength.POSSIBLE:
             return name.is_variable and bool(compiled(_SHORT_KEY).fullmatch(value))
-
-
-def is_stand_in(value: str) -> bool:
-    """A reference to a secret that is kept elsewhere, or a blank for the reader to fill in."""
-    if compiled(_REFERENCE).match(value) or compiled(_TECHNICAL).fullmatch(value):
-        return True
-    if compiled(_BLANK).search(value):
-        return True
-    # A generated password may hold `{x}` or `%s` by chance.
-    rest, interpolations = compiled(_INTERPOLATION).subn("", value)
-    if interpolations:
-        return not is_random(rest) and not is_unlike_code(rest)
-    is_words = not is_mixed(compiled(r"[-_][0-9]+$ | !$").sub("", value)) and not is_random(value)
-    return is_words and not _PLACEHOLDERS.isdisjoint(words_of(value))
 
 
 def _is_setting(name: Name, place: Place) -> bool:
@@ -147,7 +106,7 @@ def _is_deliberate(value: str, place: Place) -> bool:
         return False
     if compiled(_NUMBERED).fullmatch(value):
         return False
-    if compiled(r"(?=.*[a-z]) (?=.*[A-Z]) (?=.*[0-9]) .{8}").match(value):
+    if compiled(_MEETS_PASSWORD_RULES).match(value):
         return True
     is_setting = place.syntax in (Syntax.SETTINGS, Syntax.SHELL)
     return (is_setting or is_mixed(value)) and len(compiled(_MADE_UP).sub("", value)) >= 7

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from advisor.exhibits.secrets import literals, values
+from advisor.exhibits.secrets import literals, stand_ins
 from advisor.exhibits.secrets.literals import Literal
 from advisor.exhibits.secrets.spans import REACH, Span, compiled
 
@@ -45,7 +45,7 @@ def kubernetes_secrets(text: str) -> Iterator[Span]:
     if "Secret" not in text or "kind" not in text:
         return
     for literal in [*_yaml_data(text), *_json_data(text)]:
-        if not literal.value.startswith("#") and not values.is_stand_in(literal.value[:REACH]):
+        if not literal.value.startswith("#") and not stand_ins.is_stand_in(literal.value[:REACH]):
             yield Span(literal.start, literal.end, "secret")
 
 
