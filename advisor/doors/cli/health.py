@@ -12,7 +12,7 @@ from advisor.doors import options, output
 from advisor.doors.cli.drawing import terminal
 from advisor.setup import doctor as examining
 from advisor.setup import selftest as rehearsing
-from advisor.system import streams
+from advisor.system import config, launcher, streams
 
 
 @click.command()
@@ -31,23 +31,34 @@ def doctor(live: bool, as_json: bool) -> None:
 
 
 @click.command()
-@click.option("--agent", type=click.Choice([*HOSTS, "both"]), default=HOSTS[0], show_default=True)
+@click.option(
+    "--agent", type=click.Choice([*HOSTS, "both"]), show_default="the host that your tiers use"
+)
 @options.as_json
-def selftest(agent: str, as_json: bool) -> None:
+def selftest(agent: str | None, as_json: bool) -> None:
     """Run a real host against a loopback stand-in. It needs no account, and spends nothing.
+
+    The host gets a made-up login of the kind that yours is.
 
     \b
     Example:
       advisor selftest --agent claude
     """
-    checks, receipts = [], {}
-    for host in HOSTS if agent == "both" else [agent]:
-        receipts[host], found = rehearsing.run(host)
-        checks += [replace(check, name=f"{host}.{check.name}") for check in found]
-        if receipts[host] and not as_json:
+    settings = config.load()
+    if agent is None:
+        chosen = rehearsing.hosts_to_test(settings)
+    else:
+        chosen = list(HOSTS) if agent == "both" else [agent]
+    checks = []
+    receipts = {}
+    for host in chosen:
+        outcome = rehearsing.run(host, settings)
+        checks += [replace(check, name=f"{host}.{check.name}") for check in outcome.checks]
+        receipts[host] = outcome.receipt
+        if outcome.receipt and not as_json:
             title = f"A canned receipt from the stand-in, through {host}. It is not advice."
             click.secho(title, bold=True)
-            click.echo(f"{receipts[host]}\n")
+            click.echo(f"{outcome.receipt}\n")
     report(checks, as_json, {"canned_receipts": receipts})
 
 
@@ -55,6 +66,8 @@ def report(checks: Iterable[Check], as_json: bool, beside: object = None) -> NoR
     """A person sees each check as it comes. In JSON, the keys of `beside` stand beside them."""
     seen = []
     for check in checks:
+        if check.fix:
+            check = replace(check, fix=launcher.spell_out(check.fix))
         seen.append(check)
         if not as_json:
             streams.write_stdout(terminal.check_lines(check))
