@@ -85,7 +85,7 @@ def test_the_settings_page_shows_the_real_defaults():
     options = [one.name for one in dataclasses.fields(config.Settings)][4:]
     assert [getattr(written, name) for name in options] == [getattr(default, n) for n in options]
     everything = tomllib.loads(re.sub(r"(?m)^# ", "", shown))
-    for table, rules in config._TABLES.items():
+    for table, rules in config.options.TABLES.items():
         assert set(rules) == set(everything[table])
 
 
