@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from advisor import backends
+from advisor.core.errors import AdvisorError
 from advisor.core.records import HOSTS, TIERS, Check
 from advisor.engine.envelope import Envelope
 from advisor.setup import install
@@ -60,7 +61,14 @@ class Stage:
 def hosts_to_test(settings: Settings) -> list[str]:
     """Those of the tiers. If no tier needs a host, whichever the machine has."""
     used = {settings.seats[tier].backend for tier in TIERS}
-    return [host for host in HOSTS if host in used] or install.present() or [HOSTS[0]]
+    chosen = [host for host in HOSTS if host in used] or install.present()
+    if not chosen:
+        raise AdvisorError(
+            "host_not_found",
+            "The selftest runs Codex or Claude Code, and this machine has neither.",
+            "Your tiers need no host. `advisor doctor` checks their servers.",
+        )
+    return chosen
 
 
 def run(host: str, settings: Settings) -> Outcome:

@@ -69,7 +69,7 @@ def variable(name: str) -> str:
 
 def only_claude_is_installed() -> bool:
     """A packaged Codex that was never set up is no reason to pass over the owner's Claude Code."""
-    if CODEX.owners_copy():
+    if CODEX.owners_copy() or _codex_has_our_plugin():
         return False
     if CODEX.packaged_copy():
         return CLAUDE.owners_copy() is not None and not _codex_is_set_up()
@@ -94,6 +94,11 @@ def remember(name: str, program: str) -> None:
     if node := process.on_path("node"):
         seen["node"] = node
     paths.replace_file(_record_file(), json.dumps(seen).encode())
+
+
+def _codex_has_our_plugin() -> bool:
+    """Then there is a Codex, even where its own shell has lost the PATH that leads to it."""
+    return any(CODEX.home().glob("plugins/cache/*/advisor"))
 
 
 def _codex_is_set_up() -> bool:

@@ -72,3 +72,8 @@ def test_the_key_of_a_seats_provider_must_be_set(world):
     world.settings('[presets.p]\nmodel = "m"\neffort = "low"\nprovider = "p"')
     assert checks_of(world, "models", "doctor")["codex.sign_in"]["fix"] == "Set P_KEY."
     assert world.json("models", "doctor", env={"P_KEY": "key"})["ok"]
+
+
+def test_with_no_host_and_no_need_of_one_the_selftest_points_to_doctor(hostless):
+    result = hostless.advisor("selftest")
+    assert (result.code, "advisor doctor" in result["error"]["hint"]) == ("host_not_found", True)

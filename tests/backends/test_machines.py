@@ -76,6 +76,11 @@ def test_a_codex_that_is_signed_out_is_not_passed_over(world):
     assert world.heard == []
 
 
+def test_a_codex_that_runs_our_plugin_is_not_passed_over_when_path_is_lost(claude_only):
+    (claude_only.home / ".codex/plugins/cache/codex-advisor/advisor").mkdir(parents=True)
+    assert claude_only.json("models", "show")["tiers"]["standard"]["backend"] == "codex"
+
+
 def test_a_packaged_codex_that_was_set_up_is_not_passed_over(world):
     link_onto_path(world, "claude")
     assert world.wrapper()["runtime"]["transport"] == "codex-exec"
