@@ -48,11 +48,12 @@ def dismiss(
 ) -> None:
     """Reject a review's finding, so that it fails nothing on this branch.
 
-    This is for a person: it refuses to run in an agent's shell.
+    Give its ID, and a REASON that later reviews are told. Only a person can: this refuses to
+    dismiss anything in an agent's shell.
 
     \b
     Example:
-      advisor dismiss 3f9a1c07 "The caller holds the lock."
+      advisor dismiss --list
     """
     workspace = Workspace.around(paths.current_folder(), config.load())
     if listing:
