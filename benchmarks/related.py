@@ -10,7 +10,7 @@ import shutil
 import statistics
 import subprocess
 import tempfile
-from collections import Counter, defaultdict
+from collections import defaultdict
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -24,7 +24,13 @@ from benchmarks.related_truth import SUFFIXES, Truth
 CHANGES_IN_A_PACKAGE = 10
 # How many functions a change touches, and how many lines it replaces in each.
 SHAPES = {"a change of 6 lines": (1, 3), "a change of 100 lines": (5, 10)}
-QUESTIONS = ("a called function's definition", "a changed function's caller", "a field's other use")
+QUESTIONS = (
+    "a changed function's signature",
+    "all of a changed function of up to 50 lines",
+    "a called function's definition",
+    "a changed function's caller",
+    "a field's other use",
+)
 
 
 def git(folder, *arguments):
@@ -87,9 +93,30 @@ def places_in(exhibits):
     return {(one.path, line.number) for one in exhibits for line in one.lines() if line.mark != "-"}
 
 
+def judge(truth, functions, places, in_diff, in_context):
+    """Each thing that a reviewer would look up, and whether the related code holds it.
+
+    What the diff shows anyway is left out, so that without related code every figure would be 0.
+    """
+    signatures, wholes, callees, callers, fields = QUESTIONS
+    for function in (function for function in functions if len(function.lines) <= 50):
+        code = {(function.path, n) for n in function.lines if truth.lines[function.path][n - 1]}
+        if unseen := code - in_diff:
+            yield wholes, unseen <= in_context
+    any_place_will_do = {
+        signatures: [{(function.path, function.lines[0])} for function in functions],
+        callees: truth.callees(places),
+        callers: truth.callers(functions),
+        fields: truth.field_uses(places, functions),
+    }
+    for question, things in any_place_will_do.items():
+        for thing in things:
+            if thing and not thing & in_diff:
+                yield question, bool(thing & in_context)
+
+
 def related_code_recall(packages=corpus.HELD_OUT):
-    """What the diff shows anyway is not asked for, so without related code each figure is 0."""
-    asked, answered, sizes = Counter(), Counter(), defaultdict(list)
+    outcomes, sizes = defaultdict(list), defaultdict(list)
     for package in (package for package in packages if package.language in SUFFIXES):
         truth, chance = Truth(package), random.Random(package.name)
         with repository_of(package) as root:
@@ -97,27 +124,25 @@ def related_code_recall(packages=corpus.HELD_OUT):
                 functions, places = pick_change(truth, chance, shape)
                 subjects, context = exhibits_for(root, commit_before(root, truth, places))
                 sizes[size].append([sum(x.weight for x in part) for part in (subjects, context)])
-                in_diff, in_context = places_in(subjects), places_in(context)
-                wanted = (
-                    truth.callees(places),
-                    truth.callers(functions),
-                    truth.field_uses(places, functions),
-                )
-                for question, things in zip(QUESTIONS, wanted, strict=True):
-                    for thing in (thing for thing in things if thing and not thing & in_diff):
-                        keys = [(size, question, "all"), (size, question, package.language)]
-                        asked.update(keys)
-                        answered.update(keys if thing & in_context else [])
-    for key in sorted(asked):
-        size, question, language = key
-        what = f"Related code for {size} holds {question} ({language})"
-        share = 100 * answered[key] / asked[key]
-        yield Row(what, str(answered[key]), f"of {asked[key]}", share, None, "%")
-    for size, pairs in sizes.items():
-        diff = statistics.median(subjects for subjects, _ in pairs)
-        both = statistics.median(map(sum, pairs))
-        what = f"Median bytes of the diff and related code for {size}"
+                seen = places_in(subjects), places_in(context)
+                for question, is_held in judge(truth, functions, places, *seen):
+                    outcomes[size, question].append((package.language, is_held))
+    for size in SHAPES:
+        for question in QUESTIONS:
+            yield _share(f"For {size}, related code holds {question}", outcomes[size, question])
+        diff = statistics.median(subjects for subjects, _ in sizes[size])
+        both = statistics.median(map(sum, sizes[size]))
+        what = f"For {size}, the median bytes of the diff with related code, and without"
         yield Row(what, f"{both:,.0f}", f"{diff:,.0f}", both, None, " bytes")
+    everything = [outcome for some in outcomes.values() for outcome in some]
+    for language in sorted({language for language, _ in everything}):
+        some = [outcome for outcome in everything if outcome[0] == language]
+        yield _share(f"All of these, in {language}", some)
+
+
+def _share(what, outcomes):
+    held = len([is_held for _, is_held in outcomes if is_held])
+    return Row(what, str(held), f"of {len(outcomes)}", 100 * held / len(outcomes), None, "%")
 
 
 ALL = [related_code_recall]

@@ -132,6 +132,19 @@ def test_a_changed_constant_key_or_constructor_leads_to_its_users(desk):
     assert {one.path for one in find(desk, "HEAD")} == set(users)
 
 
+def test_what_still_uses_a_name_that_is_no_longer_imported_is_shown(desk):
+    rest = "\n" * 40 + function("py", "stamp", "monotonic()") + "\n" * 40
+    desk.commit({"a.py": f"from time import monotonic, sleep\n{rest}x = 1\n"})
+    desk.write("a.py", f"from time import sleep\n{rest}x = 2\n")
+    assert "monotonic();" in shown(desk)
+
+
+def test_a_changed_decorator_is_a_change_to_its_function(desk):
+    desk.commit({"total.py": f"@cached(5)\n{BEFORE}", "pay.py": CALLER})
+    desk.write("total.py", f"@cached(500)\n{BEFORE}")
+    assert "CALLER" in shown(desk)
+
+
 def test_of_several_functions_with_one_name_the_imported_one_comes(desk):
     parsers = {f"formats/kind{n}.py": f"def parse(text):\n    return {n}\n" for n in range(9)}
     desk.commit(parsers | {"app/main.py": "from formats.kind6 import parse\n"})
@@ -146,6 +159,13 @@ def test_other_text_and_a_file_that_does_not_parse_get_a_window(desk, name):
     desk.write(name, text.replace("row 100 ", "changed "))
     (found,) = find(desk)
     assert [line.number for line in found.lines()] == [*range(85, 97), *range(104, 116)]
+
+
+def test_a_text_that_would_take_minutes_to_parse_is_not_parsed():
+    assert not Source("a.js", "/* a;\n" * 40_000).is_parsed
+    assert not Source("A.java", "a < b <\n" * 1000).is_parsed
+    assert not Source("A.cs", "(a) - (b) *\n" * 2000).is_parsed
+    assert Source("a.js", "/* é */ const é = 'ééé';\n" * 5000).parses
 
 
 def test_a_language_without_a_grammar_still_gets_callees(desk):
@@ -172,7 +192,7 @@ def test_a_patch_that_is_not_applied_gets_no_lines_of_the_file_that_it_changes(d
     desk.write("total.py", text.replace("step_9()", "tax_rate(cart)"))
     patch = desk.git("diff") + "\n"
     desk.git("checkout", "--", ".")
-    change = subject.of_patch(workspace_of(desk), patch)
+    change = subject.of_patch(workspace_of(desk), patch.encode())
     assert [one.path for one in related.find(change.revision, change.sent, 9000)] == ["tax.py"]
 
 

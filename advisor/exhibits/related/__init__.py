@@ -23,8 +23,10 @@ LEAST_BUDGET = 12_000
 _BYTES_READ_FOR_EACH_SENT = 70
 _MOST_EDITS = 400
 _MOST_LEADS = 200
-_WEIGHTY, _SLIGHT = 0.3, 0.1
-_SHORT_FUNCTION, _LONG_FUNCTION = 50, 160
+# How much an edit weighs, or a place is worth.
+_ESSENTIAL, _WEIGHTY, _SLIGHT = 0.45, 0.3, 0.1
+# How many lines of the function around an edit are shown.
+_GLIMPSE, _SHORT_FUNCTION, _LONG_FUNCTION = 6, 50, 160
 
 
 def budget_for(subjects: Sequence[Exhibit]) -> int:
@@ -55,9 +57,11 @@ def find(
                 )
 
     # A little of everything that matters comes before more of anything.
+    enclose(_WEIGHTY, _GLIMPSE, limit=budget // 3)
     enclose(_WEIGHTY, _SHORT_FUNCTION, limit=budget * 2 // 5)
-    follower.follow(_WEIGHTY, limit=budget * 9 // 10)
+    follower.follow(_ESSENTIAL, limit=budget * 5 // 6)
     enclose(_WEIGHTY, _SHORT_FUNCTION, limit=budget)
+    follower.follow(_WEIGHTY, limit=budget * 5 // 6)
     enclose(_WEIGHTY, _LONG_FUNCTION, limit=budget)
     follower.show_more_of_callees(limit=budget)
     follower.follow(ranking.WORTHLESS, limit=budget)

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
+from advisor.exhibits import exhibit
 from advisor.exhibits.exhibit import Exhibit, Line
 from advisor.exhibits.related import languages, mentions
 
@@ -13,6 +14,7 @@ _TOKEN = re.compile(r"\w+|\S")
 _DOCUMENT = 0.02
 _TEST = 0.15
 _NO_LOGIC = 0.05
+_LOST_IMPORT = 0.25
 _RENAMING = 0.1
 # New code brings its own surroundings, and has no callers yet that it could break.
 _NEW_BLOCK = 0.6
@@ -50,21 +52,20 @@ def edits_in(subjects: Sequence[Exhibit]) -> list[Edit]:
 
 
 def _runs(subject: Exhibit) -> Iterator[Edit]:
-    lines = subject.lines()
-    if not any(line.mark for line in lines):
+    lines = list(exhibit.lines_of(subject.body))
+    if not any(line and line.mark for line in lines):
         # A file that is reviewed whole, or a range of one: every line counts.
-        lines = [line._replace(mark="+") for line in lines]
-    previous = 0
-    for is_changed, group in groupby(lines, key=lambda line: bool(line.mark)):
+        lines = [line and line._replace(mark="+") for line in lines]
+    previous = None
+    for is_changed, group in groupby(lines, key=lambda line: bool(line and line.mark)):
         run = list(group)
-        added = [line for line in run if line.mark == "+"]
-        removed = [line for line in run if line.mark == "-"]
         if not is_changed:
-            previous = run[-1].number
-        elif added:
-            yield Edit(subject.path, range(added[0].number, added[-1].number + 1), added, removed)
-        else:
-            yield Edit(subject.path, range(max(previous, 1), max(previous, 1) + 1), [], removed)
+            previous = run[-1]
+            continue
+        added = [line for line in run if line and line.mark == "+"]
+        removed = [line for line in run if line and line.mark == "-"]
+        placed = added or [previous or removed[0]]
+        yield Edit(subject.path, range(placed[0].number, placed[-1].number + 1), added, removed)
 
 
 def _weight(edit: Edit, times_swapped: int) -> float:
@@ -72,7 +73,8 @@ def _weight(edit: Edit, times_swapped: int) -> float:
         return _DOCUMENT
     of_file = _TEST if languages.is_test(edit.path) else 1
     if _logic(edit.added) == _logic(edit.removed):
-        return of_file * _NO_LOGIC
+        loses_import = any(mentions.is_import(line.text) for line in edit.removed)
+        return of_file * (_LOST_IMPORT if loses_import else _NO_LOGIC)
     if times_swapped >= _RENAMED_TIMES:
         return of_file * _RENAMING
     if not edit.removed and len(edit.added) > _NEW_BLOCK_LINES:

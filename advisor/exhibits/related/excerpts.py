@@ -35,7 +35,8 @@ def around_change(source: Source, changed: range, longest: int) -> Excerpt:
         inside = _innermost(around)
         lines |= _signatures(around)
         if inside is None or not inside.parses:
-            lines.update(_window(source, number, _WINDOW, _WINDOW))
+            reach = min(_WINDOW, longest // 2)
+            lines.update(_window(source, number, reach, reach))
         if inside is None:
             continue
         most = longest if inside.sort is Sort.FUNCTION else min(longest, 2 * _WINDOW)

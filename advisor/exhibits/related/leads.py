@@ -32,6 +32,7 @@ class Interest:
 
 # Other definitions of a changed function are its prototype, its interface and its overrides.
 _REDEFINED = Interest(definition=0.7, uses=1.3)
+_NO_LONGER_IMPORTED = Interest(definition=0, uses=3)
 _NEWLY_DEFINED = Interest(definition=0.4, uses=0.5)
 _BODY_CHANGED = Interest(definition=0.3, uses=0.9)
 _MEMBERS_CHANGED = Interest(definition=0.1, uses=0.35)
@@ -125,8 +126,11 @@ def _leads_on(line: Line, edit: Edit, source: Source) -> Iterator[Lead]:
                 yield replace(lead, interest=_REDEFINED, is_redefined=True)
             else:
                 yield replace(lead, interest=_NEWLY_DEFINED)
-        elif use is Use.IMPORTS or len(name) < 2 or (name in vocabulary.KEYWORDS and not is_member):
+        elif len(name) < 2 or (name in vocabulary.KEYWORDS and not is_member):
             continue
+        elif use is Use.IMPORTS:
+            if line.mark == "-" and name not in _names(edit.added[:_MOST_LINES]):
+                yield replace(lead, interest=_NO_LONGER_IMPORTED, scope=source.numbers)
         elif name in vocabulary.BUILT_IN:
             # If this file does not define it, it is the language's own.
             yield replace(lead, interest=_BUILT_IN, is_called=True, scope=source.numbers)

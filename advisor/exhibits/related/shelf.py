@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from advisor.exhibits import decoding, noise
-from advisor.exhibits.related.source import LARGEST_PARSED, Source
+from advisor.exhibits.related import parsing
+from advisor.exhibits.related.source import Source
 from advisor.exhibits.revision import Revision
 
 _BATCH = 25
@@ -45,7 +46,7 @@ class Shelf:
 
     def _read(self, paths: list[str]) -> None:
         marked = self._revision.noise(paths)
-        texts = self._revision.read_many((p for p in paths if p not in marked), LARGEST_PARSED)
+        texts = self._revision.read_many((p for p in paths if p not in marked), parsing.LARGEST)
         self._texts |= dict.fromkeys(paths)
         self._texts |= {path: text for path, text in texts.items() if not is_noise(path, text)}
 

@@ -9,10 +9,9 @@ from tree_sitter import Node
 
 from advisor.exhibits import secrets
 from advisor.exhibits.exhibit import Exhibit
-from advisor.exhibits.related import languages, syntax
+from advisor.exhibits.related import parsing, syntax
 from advisor.exhibits.related.syntax import Definition, Sort
 
-LARGEST_PARSED = 1 << 20
 _DEEPEST = 200
 
 
@@ -61,7 +60,7 @@ class Source:
         """Those that hold this place, outermost first. A function's own variables are none."""
         found: list[Definition] = []
         for parent, node in pairwise(self._descent(number, column)):
-            definition = syntax.definition_of(node, parent)
+            definition = syntax.definition_of(node, parent, self._bytes)
             is_local = bool(found) and found[-1].sort is Sort.FUNCTION
             if definition and not (is_local and definition.sort is Sort.VALUE):
                 found.append(definition)
@@ -100,7 +99,7 @@ class Source:
         text = self.line(number)
         if column is None:
             column = len(text) - len(text.lstrip())
-        offset = len(text[: max(column, 0)].encode())
+        offset = len(text[: max(column, 0)].encode(errors="replace"))
         leaf = self._root.descendant_for_point_range((number - 1, offset), (number - 1, offset + 1))
         nodes = [self._root]
         while leaf and nodes[-1] != leaf and len(nodes) < _DEEPEST:
@@ -108,8 +107,9 @@ class Source:
         return nodes
 
     @cached_property
+    def _bytes(self) -> bytes:
+        return self.text.encode(errors="replace")
+
+    @cached_property
     def _root(self) -> Node | None:
-        parser = languages.parser_for(self.path)
-        if parser is None or len(self.text) > LARGEST_PARSED:
-            return None
-        return parser.parse(self.text.encode()).root_node
+        return parsing.parse(self.path, self._bytes)

@@ -64,19 +64,25 @@ _SORTS = {
 _BINDINGS = {"variable_declarator", "assignment_expression", "pair", "field_definition"}
 _BINDINGS |= {"public_field_definition"}
 _NAME_FIELDS = ("name", "declarator", "left", "property", "key")
-_LONGEST_SIGNATURE = 8
+_DECORATED = "decorated_definition"
+_ABOVE_NAME = 2
+_LONGEST_SIGNATURE = 10
 
 
-def definition_of(node: Node, parent: Node) -> Definition | None:
+def definition_of(node: Node, parent: Node, text: bytes) -> Definition | None:
+    if parent.type == _DECORATED:
+        return None
+    whole = parent if node.type in _CLOSURES and parent.type in _BINDINGS else node
+    named = whole
+    if node.type == _DECORATED:
+        named = node = node.child_by_field_name("definition") or node
     sort = _SORTS.get(node.type)
     if sort is None or not node.is_named:
         return None
     body = node.child_by_field_name("body")
     if node.type.endswith("_specifier") and body is None:
         return None  # In C, `struct name` alone is a use.
-    is_bound = node.type in _CLOSURES and parent.type in _BINDINGS
-    whole = parent if is_bound else node
-    name_node = _name_node(whole)
+    name_node = _name_node(named)
     if name_node is None and sort is not Sort.FUNCTION:
         return None
     lines = lines_of(whole)
@@ -85,10 +91,12 @@ def definition_of(node: Node, parent: Node) -> Definition | None:
     if body and body.prev_sibling:
         signature_end = max(name_line, lines_of(body.prev_sibling)[-1])
     return Definition(
-        name=_last_word(name_node) if name_node else "",
+        name=_last_word(text[name_node.start_byte : name_node.end_byte]) if name_node else "",
         sort=sort,
         lines=lines,
-        signature=range(lines[0], signature_end + 1)[:_LONGEST_SIGNATURE],
+        signature=range(max(lines[0], name_line - _ABOVE_NAME), signature_end + 1)[
+            :_LONGEST_SIGNATURE
+        ],
         name_line=name_line,
         parses=not node.has_error,
     )
@@ -127,7 +135,7 @@ def _inner_name(node: Node) -> Node | None:
     return next(filter(None, map(node.child_by_field_name, _NAME_FIELDS)), None)
 
 
-def _last_word(node: Node) -> str:
-    without_generics = (node.text or b"").decode(errors="replace").partition("<")[0]
+def _last_word(name: bytes) -> str:
+    without_generics = name[:1000].decode(errors="replace").partition("<")[0]
     words = re.findall(r"\w+", without_generics)
     return words[-1] if words else ""
