@@ -16,6 +16,9 @@ def dump(value: object) -> Any:
         return {key: dump(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [dump(item) for item in value]
+    if isinstance(value, bytes):
+        # As Base64, which `load` takes back.
+        return msgspec.to_builtins(value)
     return value
 
 

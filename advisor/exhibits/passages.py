@@ -71,6 +71,8 @@ class _Side:
 
     def find(self, reading: Reading, line: int) -> list[Match]:
         """The nearest match at or after a line, and the nearest before it."""
+        if not self._in_order(reading, offset=1):
+            return []
         pivot = self._starts[bisect_left(self._numbers, line)]
         found = (self._first_after(reading, pivot), self._last_before(reading, pivot))
         return [self._match(spans) for spans in found if spans]

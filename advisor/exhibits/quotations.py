@@ -21,9 +21,9 @@ _FENCE = re.compile(r"^[ \t]*(?:```+|~~~+)[\w+#-]*[ \t]*$", re.MULTILINE)
 _HUNK_HEADER = re.compile(r"^(?:@@ -[0-9, ]+\+[0-9, ]+@@|(?:--- a|\+\+\+ b)/\S+$)", re.MULTILINE)
 _OUR_NUMBER = re.compile(r"^[ \t>]*[-+]?[0-9]{1,9}[-+]?\|", re.MULTILINE)
 _ANY_PREFIX = re.compile(
-    r"""^[ \t]*(?:
+    r"""^[ \t]*+(?:
         >[ ]                                          # a Markdown quotation
-      | [-+]?[ \t]*(?:[Ll]ine[ ]|L)?[0-9]{1,9}        # a line number...
+      | [-+]?[ \t]*+(?:[Ll]ine[ ]|L)?[0-9]{1,9}        # a line number...
         (?:[ ]?[-+]?[ ]?[|:]|[-+]?[ \t])              # ...and what sets it off
       | [-+]\|?                                       # a diff's marker
     )""",

@@ -2,11 +2,11 @@
 
 import copy
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from advisor.exhibits import decoding, exhibit, file_types, files, filters, listing, noise
+from advisor.exhibits import exhibit, file_types, files, filters, listing, noise, reading
 from advisor.exhibits.decoding import Text
 from advisor.exhibits.files import Omitted
 from advisor.exhibits.privacy import KeptBack, Privacy
@@ -93,13 +93,13 @@ class Revision:
     def files_below(self, folder: str = ".") -> listing.Entries:
         """Each file, with the reason to leave it out if there is one."""
         if self.tip is None or not self.repository or self.is_installed_folder(folder):
-            # What is behind a filter is judged when it is read.
             entries = listing.below(self.workspace, self.privacy, self._followed(folder))
         else:
             stored = ["ls-tree", "-r", "--name-only", "-z", self.tip]
             command = ["ls-files", "-z"] if self.tip == INDEX else stored
             names = self.repository.names("--literal-pathspecs", *command, "--", folder)
             entries = list(self.privacy.reasons(names).items())
+        # What is behind a filter is judged when it is read.
         return [(name, None if why == exhibit.FILTERED else why) for name, why in entries]
 
     def names(self) -> list[str]:
@@ -157,17 +157,20 @@ class Revision:
     def texts(self, reasons: Mapping[str, str | None], limit: int) -> dict[str, Text | Omitted]:
         """Read these files, but for those that come with a reason not to."""
         filtered = [name for name, reason in reasons.items() if reason == exhibit.FILTERED]
-        objects = {name: f"{self._prefix}{name}" for name in self._stored(filtered)}
+        in_git = list(self._stored(filtered))
         outcomes: dict[str, Text | Omitted] = {}
         for name, reason in reasons.items():
             if reason:
                 outcomes[name] = Omitted(reason)
             elif self.tip is None or self._is_installed(name):
-                outcomes[name] = self._from_file(name, limit)
+                outcomes[name] = reading.from_file(self.workspace, name, limit)
             else:
                 outcomes[name] = Omitted(exhibit.MISSING)
-                objects[name] = f"{self._prefix}{name}"
-        return outcomes | dict(self._from_objects(objects, limit))
+                in_git.append(name)
+        if self.repository:
+            paths_by_object = {f"{self._prefix}{name}": name for name in in_git}
+            outcomes.update(reading.from_objects(self.repository, paths_by_object, limit))
+        return outcomes
 
     @property
     def _is_unfiltered(self) -> bool:
@@ -204,37 +207,6 @@ class Revision:
         if self.tip is None and self.repository:
             return filters.as_staged(self.repository, filtered)
         return ()
-
-    def _from_file(self, name: str, limit: int) -> Text | Omitted:
-        try:
-            with files.opened(self.workspace, name) as (stream, size):
-                start = stream.read(decoding.START)
-                if reason := decoding.why_not_text(name, start):
-                    return Omitted(reason)
-                if size > _limit_for(name, limit):
-                    return Omitted(exhibit.TOO_LARGE)
-                return decoding.as_text(name, start + stream.read())
-        except Omitted as omitted:
-            return omitted
-
-    def _from_objects(
-        self, objects: Mapping[str, str], limit: int
-    ) -> Iterator[tuple[str, Text | Omitted]]:
-        if not self.repository or not objects:
-            return
-        limit = max(_limit_for(name, limit) for name in objects)
-        for blob in self.repository.blobs(objects.values(), limit):
-            name = blob.name.removeprefix(self._prefix)
-            try:
-                if blob.content is None:
-                    raise Omitted(exhibit.TOO_LARGE)
-                yield name, decoding.as_text(name, blob.content)
-            except Omitted as omitted:
-                yield name, omitted
-
-
-def _limit_for(name: str, limit: int) -> int:
-    return decoding.NOTEBOOK_LIMIT if file_types.is_notebook(name) else limit
 
 
 def _holds_any(content: str, literals: Sequence[str]) -> bool:

@@ -2,10 +2,9 @@
 
 import os
 from collections.abc import Iterable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
 
 from advisor.core.errors import AdvisorError
 from advisor.exhibits import exhibit
@@ -16,7 +15,8 @@ from advisor.system.config import Settings
 GIT_DATA = "git's own data"
 
 
-class Workspace(NamedTuple):
+@dataclass(frozen=True)
+class Workspace:
     """`folder` is the caller's, and `root` its git work tree or that folder itself."""
 
     root: Path
@@ -33,8 +33,10 @@ class Workspace(NamedTuple):
         """What is denied in a repository is denied in its linked work trees too."""
         if settings.deny and (named := git.main_work_tree(str(root))):
             main = Path(named)
-            copies = [root / d.relative_to(main) for d in settings.deny if d.is_relative_to(main)]
-            copies += [root] * _within(main, settings.deny)
+            inside = [path for path in settings.deny if path.is_relative_to(main)]
+            copies = [root / path.relative_to(main) for path in inside]
+            if _within(main, settings.deny):
+                copies.append(root)
             settings = replace(settings, deny=(*settings.deny, *copies))
         return cls(root, folder, settings)
 
@@ -110,16 +112,13 @@ def denied(path: Path, problem: str, settings: Settings) -> AdvisorError:
 
 
 def _within(path: Path, folders: Iterable[Path]) -> bool:
+    return any(path.is_relative_to(folder) or _in_other_case(path, folder) for folder in folders)
+
+
+def _in_other_case(path: Path, folder: Path) -> bool:
     """A disk that ignores letter case has many spellings for one folder."""
-    lowered = Path(str(path).lower())
-    return any(
-        path.is_relative_to(folder)
-        or (
-            lowered.is_relative_to(str(folder).lower())
-            and _same(Path(*path.parts[: len(folder.parts)]), folder)
-        )
-        for folder in folders
-    )
+    start = Path(*path.parts[: len(folder.parts)])
+    return str(start).lower() == str(folder).lower() and _same(start, folder)
 
 
 @cache

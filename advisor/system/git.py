@@ -49,7 +49,6 @@ class Repository:
         ok: Sequence[int] = (0,),
         stdin: bytes = b"",
         limit: int = process.OUTPUT_LIMIT,
-        env: Mapping[str, str] | None = None,
     ) -> process.Finished:
         program = process.on_path("git")
         if not program:
@@ -58,7 +57,7 @@ class Repository:
         done = process.run(
             [program, f"--work-tree={self.root}", *arguments],
             cwd=self.root,
-            env={**quick_git.environment(self._filter_keys), **self._places, **(env or {})},
+            env={**quick_git.environment(self._filter_keys), **self._places},
             stdin=stdin,
             limit=limit,
             watch=process.within(120, "git"),

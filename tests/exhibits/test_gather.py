@@ -32,6 +32,7 @@ def test_a_range_is_numbered_screened_listed_and_sent_as_previewed(either):
     assert result["exhibits"] == [
         {
             "source": "src/a.py:10-12",
+            "role": "context",
             "sha256": digest,
             "bytes": len(body),
             "masked": 1,

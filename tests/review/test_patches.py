@@ -99,6 +99,17 @@ def test_what_is_piped_in_is_the_subject(dirty):
     assert piped("--diff -", "true").code == "usage"
 
 
+def test_a_patch_goes_to_a_background_job(dirty):
+    started = envelope(shell(dirty, "git diff HEAD~1 | advisor review --json --background"))
+    assert sent(dirty.advisor("result", started.id, "--wait", "60")) == ["app.py", "b.py"]
+
+
+def test_a_refused_stdin_leaves_no_stale_sarif(dirty):
+    sarif = dirty.write("../out.sarif", '{"runs": [{"results": []}]}')
+    shell(dirty, "advisor review --diff - --sarif ../out.sarif <&-")
+    assert '"results"' not in sarif.read_text()
+
+
 def test_a_shell_loop_keeps_its_own_stdin(dirty):
     loop = 'ls *.py | while read name; do advisor review "$name" --dry-run --json; done'
     assert shell(dirty, loop).stdout.count('"dry_run"') == 3

@@ -18,7 +18,7 @@ _OTHER_GIT_FIELDS = ("similarity index ", "dissimilarity index ")
 _EMPTY_BLOBS = ("e69de29", "473a0f4")
 _BINARY = ("Binary files ", "GIT binary patch")
 _PLAIN_STAMP = re.compile(r" +[0-9]{4}-[0-9]{2}-[0-9]{2} [0-9:.]+(?: [-+][0-9]{4})?$")
-_LONGEST_NAMES = 10_000
+_LONGEST_NAMES = 4096
 _UNNAMED = "(a file of the patch)"
 
 

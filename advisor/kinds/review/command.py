@@ -7,7 +7,9 @@ from pathlib import Path
 
 import click
 
+from advisor.core.errors import AdvisorError
 from advisor.core.records import SEVERITIES, Severity
+from advisor.engine import failures
 from advisor.engine.envelope import Envelope
 from advisor.kinds import options
 from advisor.kinds.inputs import Inputs
@@ -85,7 +87,11 @@ def command(
         focus=focus,
         claim=claim,
     )
-    arguments = _with_stdin(arguments, inputs)
+    try:
+        arguments = _with_stdin(arguments, inputs)
+    except AdvisorError as error:
+        _conclude(Envelope.refusal(failures.describe(error), "review"), sarif_file, fail_on)
+        raise
     if not (sarif_file or fail_on):
         return Invocation(arguments)
     return Invocation(arguments, partial(_conclude, sarif_file=sarif_file, fail_on=fail_on))
