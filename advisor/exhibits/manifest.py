@@ -6,9 +6,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from advisor.exhibits import quotations, research
+from advisor.exhibits import research
 from advisor.exhibits.exhibit import Exhibit, Line, Role
-from advisor.exhibits.passages import Match, Passage
+from advisor.exhibits.quotations.passages import Match, Passage
+from advisor.exhibits.quotations.readings import readings
 
 _FRAMED = re.compile(r"^<<<EXHIBIT (?P<tag>[0-9a-f]{12}) .*\n", re.MULTILINE)
 _LINE_SUFFIX = re.compile(r"(?::|#L)[0-9]+(?:[-:]L?[0-9]+)?$")
@@ -60,7 +61,7 @@ class Manifest:
     def locate(self, file: str, line: int, quote: str) -> Place | None:
         """Where the quotation really stands in that file; the place nearest `line` if several."""
         paths = self._paths_called(file)
-        for reading in quotations.readings(quote):
+        for reading in readings(quote):
             found = [
                 (entry, match)
                 for path in paths

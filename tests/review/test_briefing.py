@@ -1,11 +1,18 @@
 """The commit messages and the project's rules."""
 
 from tests.review.seen import diff, reviewed, said, sent
+from tests.world import AWS_KEY
 
 
 def test_commit_messages_are_the_claim(branch):
     assert sent(reviewed(branch, base="main"), "claim") == ["(commit messages)"]
     assert "1|Add the mean\n2|It is for reports.\n>>>" in said(branch)
+
+
+def test_a_secret_in_a_message_is_masked_and_counted(branch):
+    branch.git("commit", "-q", "--amend", "-m", f"Use the key {AWS_KEY}")
+    (claim,) = [one for one in reviewed(branch, base="main")["exhibits"] if one["role"] == "claim"]
+    assert (claim["masked"], AWS_KEY in said(branch)) == (1, False)
 
 
 def test_messages_about_work_that_is_not_sent_stay_back(branch):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from advisor.exhibits import exhibit, secrets
 from advisor.exhibits.exhibit import Exhibit
@@ -45,7 +46,7 @@ def claim(said: Sequence[str]) -> list[Exhibit]:
         tidy = [_start_of(message, _LIMIT // len(tidy)) for message in tidy]
     content = re.sub(r"\n\s*\n", "\n", "\n--\n".join(tidy)).encode(errors="replace").decode()
     made = exhibit.from_text(NAME, content, role="claim")
-    return [made]
+    return [replace(made, masked=made.body.count("[masked "))]
 
 
 def _start_of(message: str, length: int) -> str:

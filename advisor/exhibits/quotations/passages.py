@@ -8,7 +8,7 @@ from itertools import accumulate
 
 from advisor.exhibits import exhibit
 from advisor.exhibits.exhibit import Line
-from advisor.exhibits.quotations import Piece, Reading, tokens_of
+from advisor.exhibits.quotations.readings import Piece, Reading, tokens_of
 
 # Fewer characters than this are found almost anywhere, so they count only as a whole line.
 SHORTEST = 8
