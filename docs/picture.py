@@ -1,32 +1,54 @@
-"""Draw the README's picture from a real run: `scripts/offline .venv/bin/python docs/picture.py`."""
+"""Draw the README's picture from a real run: `scripts/offline .venv/bin/python -m docs.picture`.
+
+The review runs through the real Codex, and is drawn by the product. Only the advisor's words are
+an example, which the stand-in is given to say.
+"""
 
 import io
-import os
-import pty
 import re
-import subprocess
-from contextlib import suppress
 from pathlib import Path
 
 from rich.console import Console
 from rich.text import Text
 
-DOCS = Path(__file__).resolve().parent
+from advisor.doors.cli import pages
+from advisor.doors.cli.drawing import terminal
+from advisor.engine.envelope import Envelope
+from tests.world import ROOT, make
 
-ours, theirs = pty.openpty()
-env = os.environ | {"TERM": "xterm-256color", "COLUMNS": "100"}
-with subprocess.Popen([DOCS.parent / "scripts/advisor", "selftest"], stdout=theirs, env=env):
-    os.close(theirs)
-    output = b""
-    with suppress(OSError):  # Linux ends a terminal's output with an error.
-        while chunk := os.read(ours, 4096):
-            output += chunk
+WIDTH = 92
+CHANGED = (ROOT / "examples/checkout.py").read_text()
+PUBLISH = '    broker.publish("order.placed", {"id": order["id"]})\n'
+EXAMPLE = {
+    "verdict": "findings",
+    "summary": "The change publishes the event after the commit, so a crash can lose it.",
+    "findings": [
+        {
+            "severity": "high",
+            "file": "checkout.py",
+            "line": 7,
+            "quote": PUBLISH.strip(),
+            "finding": "If the process stops between the commit and this line, the order is paid "
+            "for and no email is ever sent.",
+            "recommendation": "Write the event to an outbox table inside the transaction.",
+            "confidence": 0.9,
+        }
+    ],
+    "needs": [],
+}
 
-console = Console(record=True, width=88, file=io.StringIO())
-console.print("$ scripts/advisor selftest", style="bold")
-console.print(Text.from_ansi(output.decode().replace("\r", "").strip()))
+with make() as world:
+    world.commit({"checkout.py": CHANGED.replace(PUBLISH, "")})
+    world.git("checkout", "-qb", "order-emails")
+    world.commit({"checkout.py": CHANGED})
+    world.say(EXAMPLE)
+    envelope = Envelope.from_json(world.advisor("review", "--base", "main"))
+
+screen = Console(file=io.StringIO(), width=WIDTH, force_terminal=True, color_system="standard")
+console = Console(record=True, width=WIDTH, file=io.StringIO())
+console.print("$ advisor review --base main\n", style="bold")
+console.print(Text.from_ansi(terminal.draw(pages.result(envelope), screen).rstrip()))
+picture = console.export_svg(title="An example: the layout is real, the words are made up")
 # Without the web font, the picture loads nothing from elsewhere.
-picture = re.sub(
-    r"@font-face \{.*?\}", "", console.export_svg(title="Codex Advisor"), flags=re.DOTALL
-)
-(DOCS / "selftest.svg").write_text(picture, "utf-8")
+picture = re.sub(r"@font-face \{.*?\}", "", picture, flags=re.DOTALL)
+Path(__file__).with_name("example.svg").write_text(picture, "utf-8")

@@ -35,6 +35,10 @@ def answer_for(schema, words):
         return rulings() | {"verdict": words}
     if "findings" in fields:
         return review() | {"summary": words}
+    if "requirements" in fields:
+        return {"requirements": [], "verdict": "unproven", "recommendation": words}
+    if "sources" in fields:
+        return {"answer": words, "sources": []}
     if "answer" in fields:
         return {"answer": words, "questions": []}
     return ADVICE | {"why": words} | ({"changed_mind": False} if "changed_mind" in fields else {})
@@ -66,13 +70,18 @@ def one_case(world, number):
         [
             (["consult"], PACKET + tag),
             (["consult", "--blind"], PACKET + tag),
+            (["consult", f"A note on {tag}"], ""),
             (["ask", tag], ""),
+            (["done", tag], ""),
+            (["research", tag], ""),
+            (["review", "--focus", tag], ""),
             (["review", "app.py", "--focus", tag], ""),
             (["debate", "--attach", "app.py"], DEBATE + tag),
             (["panel", "--lens=security", "--lens=operations"], PACKET + tag),
         ]
     )
-    arguments += dice.choice([[], ["--preset", "claude"]])
+    if arguments[0] != "research":
+        arguments += dice.choice([[], ["--preset", "claude"], ["--preset", "server"]])
     if fault not in ("term", "kill"):
         result = world.advisor(*arguments, *dice.choice([[], ["--background"]]), stdin=stdin)
         running = result["status"] == "running"
@@ -89,8 +98,11 @@ def one_case(world, number):
 def test_no_bad_answer_is_accepted_and_nothing_is_left_behind(world):
     world.settings(
         '[presets.claude]\nbackend = "claude"\nmodel = "opus"\neffort = "high"\n'
-        "[limits]\ndaily_consultations = 100000\n[history]\nkeep_text = true"
+        '[presets.server]\nbackend = "api"\nmodel = "local"\neffort = "none"\n'
+        f'base_url = "{world.model.url}/v1"\n[research]\nseat = "standard"\n'
+        "[limits]\ndaily_consultations = 100000"
     )
+    world.commit()
     world.write("app.py", BUGGY)
     world.model.respond = respond
     with ThreadPoolExecutor(4) as pool:

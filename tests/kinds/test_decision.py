@@ -6,7 +6,7 @@ from advisor.kinds.decision.command import is_question
 from tests.world import ADVICE, AWS_KEY, PACKET
 
 RECORDS = {
-    "# 7. Use Postgres\n\n## Status\nAccepted\n\n## Context\nc\n\n## Decision\nd\n": "7. Use Postgres",
+    "# 7. Use SQL\n\n## Status\nAccepted\n\n## Context\nc\n\n## Decision\nd\n": "7. Use SQL",
     "---\nstatus: proposed\ntitle: 'Events'\n---\n## Considered Options\n* a\n": "Events",
     "<!-- a template's\nnote -->\r\nCaching\r\n=======\r\nRequest: GET /orders\r\n": "Caching",
     "Events or polling?": "Events or polling?",
