@@ -16,6 +16,7 @@ from advisor.turns import state, versions
 from advisor.turns.authorship import Authorship
 from advisor.turns.notes import Note, Notes
 from advisor.turns.scratch import Scratch
+from advisor.turns.sides import Sides
 from advisor.turns.state import State
 from advisor.turns.work import Comparison, Work
 
@@ -44,7 +45,7 @@ def of_turn(
     scratch = Scratch(folder, [git.Repository(str(workspace.root / name)) for name in prefixes])
     work = Work()
     for prefix in prefixes:
-        comparison = Comparison(
+        sides = Sides(
             workspace=workspace,
             prefix=prefix,
             notes=notes,
@@ -52,7 +53,7 @@ def of_turn(
             end=end[prefix],
             scratch=scratch,
         )
-        work.include(comparison.work(), prefix)
+        work.include(Comparison(sides, scratch).work(), prefix)
     by_others = [
         path
         for path in (*work.changed, *work.left_out)
@@ -76,8 +77,9 @@ def of_turn(
     )
     found = subject.of_change(workspace, scope)
     exhibits = [_screened(workspace, one, work) for one in found.exhibits]
-    # Our own trees are gone by the time that anyone reads the result.
-    extent = replace(found.scope, base=note.start[""].head, tip=WORKTREE)
+    # Our own trees are gone when the result is read, and a turn's start is no revision.
+    base = note.start[""].head if note.assumed else None
+    extent = replace(found.scope, base=base, tip=WORKTREE)
     return Change(replace(found, exhibits=exhibits, scope=extent), by_others)
 
 

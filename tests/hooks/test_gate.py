@@ -1,11 +1,15 @@
 """The gate's two hooks, from the events that a host sends to what it is told."""
 
 import os
+import re
 import time
 
 import pytest
 
 from advisor.core.errors import AdvisorError
+from advisor.exhibits.workspace import Workspace
+from advisor.kinds.review.memory import dismissal
+from advisor.system import config
 from tests.desk import rate_limited
 from tests.world import AWS_KEY, BUGGY, finding, review
 
@@ -44,6 +48,7 @@ def test_a_fix_is_checked_once(desk, agent, blocked):
     desk.say(review())
     assert "checked the fix (1 file, +2 -0): no serious finding" in agent.stop(again=True).line
     assert "max(1, len(items))" in desk.heard[1].prompt
+    assert "It divides by zero." in desk.heard[1].prompt
     agent.writes("app.py", BUGGY)
     assert "was not reviewed" in agent.stop(again=True).line
     assert len(desk.heard) == 2
@@ -74,6 +79,25 @@ def test_the_next_turn_is_judged_alone_and_can_be_blocked_again(desk, agent, blo
     desk.say(review(finding("other.py", 1, "ratio = hits / misses")))
     assert agent.stop().blocks
     assert "len(items)" not in desk.heard[1].prompt
+
+
+def test_a_finding_that_the_person_dismissed_blocks_nothing(desk, agent, blocked):
+    identifier = re.search(r"\(id (?P<id>\w+)\)", blocked.line)["id"]
+    dismissal.dismiss(Workspace.around(desk.project, config.load()), identifier, "Never empty.")
+    agent.prompt()
+    agent.writes("app.py", f"{BUGGY}print(1)\n")
+    desk.say(review(finding()))
+    said = agent.stop()
+    assert (said.blocks, "no serious finding. 1 dismissed." in said.line) == (False, True)
+
+
+def test_an_earlier_turns_finding_does_not_block_a_turn_that_worked_elsewhere(desk, agent, blocked):
+    agent.prompt()
+    agent.writes("use.py", "from app import mean\nprint(mean([1], 1))\n")
+    desk.say(review(finding()))
+    said = agent.stop()
+    assert not said.blocks
+    assert "Still open from before this turn: [high] app.py:2" in said.line
 
 
 def test_a_message_in_mid_turn_keeps_the_turns_start(desk, agent):
@@ -200,7 +224,7 @@ def test_a_record_that_may_not_be_shared_is_not_sent(desk, agent):
 def test_a_turn_that_changed_only_what_is_never_sent_costs_no_call(desk, agent):
     agent.prompt()
     agent.writes(".env", "DEBUG=1\n")
-    assert "(an environment or key file)" in agent.stop().line
+    assert "left out: .env (an environment or key file)" in agent.stop().line
     assert desk.heard == []
 
 

@@ -93,6 +93,13 @@ def test_destroying_uncommitted_work_is_a_change(busy):
     assert busy.changed() == {"a.py": ["-the user's", "+l20"], "notes.txt": ["-private thoughts"]}
 
 
+def test_stashing_a_file_of_which_there_is_no_copy_is_no_change(tree):
+    tree.write(".env", "DEBUG=1\n")
+    tree.begin()
+    tree.sh("git stash -qu")
+    assert tree.changed() == {}
+
+
 def test_an_old_stash_is_not_the_turns_work(tree):
     tree.write("a.py", numbered(l3="stashed"))
     tree.write("new.py", "stashed\n")

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from advisor.core import plain, text
 from advisor.core.records import Severity
-from advisor.engine.envelope import Envelope, Failure
-from advisor.exhibits import gather
+from advisor.engine.envelope import Envelope, Failure, Listing
+from advisor.exhibits.exhibit import Exhibit
 from advisor.exhibits.subject.extent import Extent
 from advisor.kinds.gate.run import ALREADY_REVIEWED, NO_CHANGE
 from advisor.kinds.review.findings import Finding, Review
@@ -32,7 +32,7 @@ def of(envelope: Envelope, note: Note, block_on: Severity) -> Outcome:
     if envelope.error:
         return _without_a_review(envelope.error, envelope, note)
     review = envelope.advice_as(Review)
-    serious = review.severe(block_on)
+    serious = [one for one in review.severe(block_on) if not _is_left_over(one, note)]
     found = text.count(len(serious), "serious finding")
     if not serious:
         verdict = "no serious finding."
@@ -41,7 +41,7 @@ def of(envelope: Envelope, note: Note, block_on: Severity) -> Outcome:
     else:
         verdict = f"{found}, sent back to the agent. {_first_of(serious)}"
     pointer = launcher.spell_out(f"See `advisor result {envelope.consultation_id[:8]}`.")
-    remarks = [*_remarks(review, block_on), *_by_others(envelope), *_on_the_record(envelope)]
+    remarks = [*_remarks(review, note, block_on), *_by_others(envelope), *_on_the_record(envelope)]
     message = " ".join([f"Advisor {_what_was_done(envelope, note)}: {verdict}", *remarks, pointer])
     if not serious or note.stage == BLOCKED:
         return Outcome(message=message)
@@ -63,15 +63,20 @@ def _without_a_review(error: Failure, envelope: Envelope, note: Note) -> Outcome
         remarks = [*withdrawn, *_by_others(envelope)]
         return Outcome(message=" ".join(["Advisor:", *remarks]) if remarks else "")
     skipped = "the fix was not checked" if note.stage == BLOCKED else "this turn was not reviewed"
-    if error.detail == gather.EMPTY:
-        return Outcome(message=f"Advisor: {skipped}. {error.message}")
+    left_out = _left_out(envelope)
+    if left_out and len(left_out) == len(envelope.exhibits):
+        first = text.shortened(
+            f"{left_out[0].source} ({left_out[0].omitted})", _LONGEST_FOR_THE_PERSON
+        )
+        named = f"{first}{_and_more(len(left_out))}"
+        return Outcome(message=f"Advisor: {skipped}. All that changed is left out: {named}.")
     return Outcome(message=f"Advisor: {skipped}. {error.message} {error.hint}", failed=True)
 
 
 def _what_was_done(envelope: Envelope, note: Note) -> str:
     scope = plain.load(Extent, envelope.added["scope"])
     size = f"{text.count(scope.files, 'file')}, +{scope.added:,} -{scope.removed:,}"
-    if left_out := [one for one in envelope.exhibits if one.role == "subject" and one.omitted]:
+    if left_out := _left_out(envelope):
         size += f", {len(left_out):,} left out"
     if note.stage == BLOCKED:
         return f"checked the fix ({size})"
@@ -80,13 +85,28 @@ def _what_was_done(envelope: Envelope, note: Note) -> str:
     return f"reviewed this turn ({size})"
 
 
-def _remarks(review: Review, block_on: Severity) -> Iterator[str]:
+def _left_out(envelope: Envelope) -> list[Listing]:
+    return [one for one in envelope.exhibits if one.role == "subject" and one.omitted]
+
+
+def _is_left_over(finding: Finding, note: Note) -> bool:
+    """An earlier review raised it, and this turn has changed nothing near it."""
+    if finding.status != "open" or note.stage == BLOCKED:
+        return False
+    return not Exhibit(source=finding.file, path=finding.file, body=finding.code).changed_lines()
+
+
+def _remarks(review: Review, note: Note, block_on: Severity) -> Iterator[str]:
+    if left_over := [one for one in review.severe(block_on) if _is_left_over(one, note)]:
+        yield f"Still open from before this turn: {_first_of(left_over)}"
     unverified = review.severe(block_on, verified=False)
     if unverified:
         doubtful = text.count(len(unverified), "serious finding")
         yield f"Unverified, so not blocking: {doubtful}. {_first_of(unverified)}"
     if lesser := len(review.findings) - len(review.severe(block_on)) - len(unverified):
         yield f"{text.count(lesser, 'lesser finding')}."
+    if review.dismissed:
+        yield f"{review.dismissed:,} dismissed."
     if review.missing:
         first = text.shortened(review.missing[0], _LONGEST_FOR_THE_PERSON).rstrip(".")
         yield f"Incomplete: {first}{_and_more(len(review.missing))}."
@@ -107,7 +127,8 @@ def _on_the_record(envelope: Envelope) -> Iterator[str]:
 def _first_of(findings: list[Finding]) -> str:
     first = findings[0]
     described = f"[{first.severity}] {first.file}:{first.line}: {first.finding}"
-    return text.shortened(described, _LONGEST_FOR_THE_PERSON) + _and_more(len(findings))
+    shown = text.shortened(described, _LONGEST_FOR_THE_PERSON)
+    return f"{shown} (id {first.id}){_and_more(len(findings))}"
 
 
 def _and_more(total: int) -> str:
