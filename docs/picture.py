@@ -16,7 +16,7 @@ from advisor.doors.cli.drawing import terminal
 from advisor.engine.envelope import Envelope
 from tests.world import ROOT, make
 
-WIDTH = 92
+WIDTH = 100
 CHANGED = (ROOT / "examples/checkout.py").read_text()
 PUBLISH = '    broker.publish("order.placed", {"id": order["id"]})\n'
 EXAMPLE = {

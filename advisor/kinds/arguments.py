@@ -7,7 +7,6 @@ from msgspec import Meta
 
 from advisor.core.errors import AdvisorError
 from advisor.engine.session import Session
-from advisor.exhibits import gather
 from advisor.exhibits.exhibit import Exhibit
 
 HIDDEN_KEY = "hidden"
@@ -29,6 +28,11 @@ class Attaching:
 
     def exhibits(self, session: Session) -> list[Exhibit]:
         """For one request: everything fits, or nothing is sent."""
+        if not self.attach and self.diff is None:
+            return []
+        # A plain consultation cannot afford to load this: see docs/architecture.md.
+        from advisor.exhibits import gather
+
         return gather.whole(session.workspace, self.attach, self.diff)
 
 

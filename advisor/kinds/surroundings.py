@@ -7,9 +7,8 @@ from typing import Annotated, TypeVar
 from advisor.core.text import encodable
 from advisor.engine.form import Form
 from advisor.engine.session import Session
-from advisor.exhibits import exhibit, record
+from advisor.exhibits import exhibit
 from advisor.exhibits.exhibit import Exhibit
-from advisor.exhibits.record import Record
 from advisor.kinds import continuity
 from advisor.kinds.arguments import Attaching, described
 
@@ -23,18 +22,14 @@ class Surrounded(Attaching):
 
     def material(self, session: Session, context: str) -> list[Exhibit]:
         piped = [exhibit.from_text("(context)", encodable(context))] if context.strip() else []
-        recorded = thread_record(session).exhibits if self.record else []
-        return piped + recorded + self.exhibits(session)
+        if not self.record:
+            return piped + self.exhibits(session)
+        # A plain consultation cannot afford to load this: see docs/architecture.md.
+        from advisor.kinds.thread_record import thread_record
+
+        return piped + thread_record(session).exhibits + self.exhibits(session)
 
     def ask(self, session: Session, form: Form[T], message: str, exhibits: Sequence[Exhibit]) -> T:
         if self.continuity:
             message = continuity.with_digest(session, form, message, exhibits)
         return session.ask(form, message, exhibits)
-
-
-def thread_record(session: Session) -> Record:
-    """If it cannot be sent, the result says why."""
-    found = record.of_thread(session.parent, session.workspace, session.seat)
-    if found.withheld:
-        session.report.warn(found.withheld)
-    return found

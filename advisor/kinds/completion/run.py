@@ -15,7 +15,7 @@ from advisor.kinds import forms
 from advisor.kinds.arguments import Attaching, screened_question
 from advisor.kinds.completion import change, checks
 from advisor.kinds.completion.judgement import Judgement, Requirement
-from advisor.kinds.surroundings import thread_record
+from advisor.kinds.thread_record import thread_record
 
 # For our own message, and the names of what is left out.
 _RESERVED = 1000

@@ -6,8 +6,9 @@ from advisor.core import text
 from advisor.engine.form import Answer
 from advisor.engine.session import Session
 from advisor.exhibits import exhibit, secrets
-from advisor.kinds import forms, surroundings
+from advisor.kinds import forms
 from advisor.kinds.plan.challenge import Challenge
+from advisor.kinds.thread_record import thread_record
 
 _LONGEST_QUESTION = 200
 
@@ -21,6 +22,6 @@ def run(session: Session, arguments: Arguments) -> Answer[Challenge]:
     written = text.encodable(arguments.plan)
     session.report.question = f"Plan: {secrets.excerpt(written, _LONGEST_QUESTION)}"
     plan = exhibit.from_text("(plan)", written, role="subject")
-    thread = surroundings.thread_record(session)
+    thread = thread_record(session)
     form = forms.standard("plan", Challenge)
     return session.ask(form, "Challenge this plan.", [plan, *thread.exhibits]).as_answer()
