@@ -32,7 +32,8 @@ def test_the_skill_fits_its_budget():
 
 def test_install_twice_update_and_uninstall_leave_the_users_things_alone(world):
     config = world.home / ".codex/config.toml"
-    config.write_text("# mine\n" + config.read_text() + 'env_key = "TEAM_KEY"\n')
+    with_key = config.read_text().replace("wire_api", 'env_key = "TEAM_KEY"\nwire_api')
+    config.write_text(f"# mine\n{with_key}")
     world.settings("# my settings")
     world.write("AGENTS.md", "# Rules\r\nno final newline")
     kept = [config, world.state / "advisor.toml", world.project / "AGENTS.md"]

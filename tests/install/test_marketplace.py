@@ -13,7 +13,7 @@ from advisor.core.records import HOSTS
 from advisor.standin.replies import Reply, ToolCall
 from advisor.system import manifest
 from tests import roots
-from tests.world import ADVICE, PACKET, ROOT, envelope
+from tests.world import ADVICE, BUGGY, PACKET, ROOT, envelope, finding, review
 
 PLUGIN = "advisor@codex-advisor"
 ADD = {"codex": ["add", PLUGIN], "claude": ["install", PLUGIN]}
@@ -208,17 +208,29 @@ def test_install_takes_the_marketplaces_place_and_still_gets_its_updates(world, 
     assert [found[f"{root}.{name}"]["status"] for name in ("plugin", "server")] == ["ok", "ok"]
 
 
+def test_the_gate_blocks_from_the_marketplaces_environment(world, stocked):
+    plugin = add(world, "claude", stocked)
+    must(world.run(plugin / "scripts/advisor", "install", "--agent", "claude", "--gate"))
+    world.commit()
+    bug = ToolCall("Write", {"file_path": str(world.project / "app.py"), "content": BUGGY})
+    roots.script(world, Reply(calls=[bug]), advisor=lambda heard: Reply(review(finding())))
+    roots.run(world, "claude", "--permission-mode", "acceptEdits")
+    assert "It divides by zero." in roots.requests(world)[-1].text
+
+
 @each_root
 def test_the_marketplace_after_install_registers_nothing_twice(world, stocked, root):
     must(world.run("advisor", "install", "--agent", root, "--gate"))
-    refused = plugin_command(world, root, "marketplace", "add", stocked.url)
-    assert refused.returncode != 0
+    # Claude Code refuses a second source. Codex takes it, and its plugin has no hooks.
+    added = plugin_command(world, root, "marketplace", "add", stocked.url).returncode == 0
+    assert added == (root == "codex")
     for command in [ADD[root], *UPDATE[root]]:
         plugin_command(world, root, *command)
     assert times_registered(world, root) == 1
     assert consult(world, root)["advice"] == ADVICE
     assert roots.requests(world)[0].text.count("- advisor:consultation") == 1
-    assert "gate is on" in must(world.run("advisor", "update", "--agent", root)).stdout
+    assert (f"{root}.hooks" in checks(world.run("advisor", "doctor", "--json"))) == added
+    assert "gate is on" in must(world.run("advisor", "install", "--agent", root)).stdout
 
 
 def test_install_works_where_only_the_marketplace_was_added(world, market):
@@ -256,7 +268,7 @@ def test_hints_name_a_launcher_that_runs(world, stocked):
 
 def test_a_key_that_the_manifest_cannot_pass_on_is_named_and_the_hint_mends_it(world, stocked):
     config = world.home / ".codex/config.toml"
-    config.write_text(f'{config.read_text()}env_key = "TEAM_KEY"\n')
+    config.write_text(config.read_text().replace("wire_api", 'env_key = "TEAM_KEY"\nwire_api'))
     world.env["TEAM_KEY"] = "key-value"
     add(world, "codex", stocked)
     error = consult(world, "codex")["error"]

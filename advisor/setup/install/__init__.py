@@ -47,7 +47,7 @@ def install(host: str, choice: Choice) -> Iterator[str]:
     paths.private_folder(paths.home())
     with leases.exclusive(paths.private_folder(folder.parent)):
         former = installation.registration()
-        before = hooks.found_in(former.folder) if former else hooks.NONE
+        before = _hooks_of(host, former)
         after = choice.applied_to(before)
         payload.stage(folder, payload.files(host, after, settings))
         launcher.pin(host)
@@ -115,6 +115,15 @@ def _installed(host: str) -> Registration:
         return plugin
     message = f"The plugin is not installed in {hosts.get(host).TITLE}."
     raise AdvisorError("not_found", message, f"Run `advisor install --agent {host}`.")
+
+
+def _hooks_of(host: str, plugin: Registration | None) -> Hooks:
+    if plugin is None:
+        return hooks.NONE
+    if marketplace.is_source_of(plugin):
+        # It has no hooks, but Codex lets it displace a plugin of ours that had.
+        return hooks.found_in(payload.folder(host))
+    return hooks.found_in(plugin.folder)
 
 
 def _hook_news(host: str, before: Hooks, after: Hooks) -> Iterator[str]:

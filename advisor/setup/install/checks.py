@@ -38,6 +38,9 @@ def checks(host: str, settings: Settings) -> Iterator[Check]:
 def _from_marketplace(host: str, plugin: Registration, settings: Settings) -> Iterator[Check]:
     yield Check("plugin", "ok", f"installed from its marketplace, in {plugin.folder}")
     yield from _hooks(host, plugin.folder)
+    if hooks.found_in(payload.folder(host)) != hooks.found_in(plugin.folder):
+        message = "the marketplace's plugin has replaced the one that had your hooks"
+        yield Check("hooks", "warn", message, _reinstall(host))
     server_file = plugin.folder / INSTALLATIONS[host].COMMITTED_SERVER_FILE
     # A host that takes no list of variables passes on all of them.
     if server_file.exists() and (passed_on := _server_entry(server_file).get("env_vars")):
