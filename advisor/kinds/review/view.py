@@ -8,6 +8,7 @@ from advisor.exhibits import exhibit
 from advisor.exhibits.subject.extent import Extent
 from advisor.kinds.blocks import Block, Code, Heading, Paragraph, Tone, section
 from advisor.kinds.review.findings import Finding, Review
+from advisor.system import launcher
 
 _TONES: dict[str, Tone] = {
     "clean": "good",
@@ -35,7 +36,8 @@ def view(envelope: Envelope) -> Iterator[Block]:
         yield from section("RESOLVED", [one.describe() for one in review.resolved])
     if review.dismissed:
         dismissed = text.count(review.dismissed, "dismissed finding")
-        yield Paragraph(f"Not counted: {dismissed}. `advisor dismiss --list` says which.")
+        pointer = launcher.spell_out("`advisor dismiss --list` says which.")
+        yield Paragraph(f"Not counted: {dismissed}. {pointer}")
 
 
 def _finding(finding: Finding) -> Iterator[Block]:
