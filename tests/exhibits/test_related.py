@@ -245,6 +245,16 @@ def test_in_a_long_branch_the_room_goes_to_changed_logic(desk):
     assert not any(path.startswith("docs/") for path in paths)
 
 
+def test_the_hundreds_of_calls_in_a_long_branch_do_not_crowd_out_a_caller(desk):
+    def state(word):
+        calls = [[f"{word}_{n}_{m}()" for m in range(5)] for n in range(60)]
+        return {f"a{n}.py": function("py", f"work_{n}", *calls[n]) for n in range(60)}
+
+    desk.commit(state("old") | {"z.py": BEFORE, "pay.py": CALLER})
+    desk.commit(state("new") | {"z.py": BEFORE.replace("0", "1")})
+    assert "CALLER" in shown(desk, "HEAD")
+
+
 def test_a_caller_is_found_far_away_in_a_large_tree(desk):
     others = {f"p{n % 40}/m{n}.py": "value = 1\n" for n in range(1700)}
     desk.commit(others | {"p1/total.py": BEFORE, "p2/x/tax.py": CALLEE, "p3/y/pay.py": CALLER})

@@ -129,7 +129,7 @@ def _defining(sources: Iterator[Source], name: str, owners: list[str]) -> list[E
     in_type: list[Excerpt] = []
     others: list[Excerpt] = []
     for source, number in _matching(sources, pattern, None):
-        if excerpt := _definition_at(source, number, pattern, name):
+        if excerpt := _definition_at(source, number, name):
             is_owned = not owner or owner in _owners_of(source, number)
             (in_type if is_owned else others).append(excerpt)
         if len(in_type) > _MOST_DEFINITIONS:
@@ -138,11 +138,9 @@ def _defining(sources: Iterator[Source], name: str, owners: list[str]) -> list[E
     return in_type or in_module or others
 
 
-def _definition_at(
-    source: Source, number: int, pattern: re.Pattern[str], name: str
-) -> Excerpt | None:
+def _definition_at(source: Source, number: int, name: str) -> Excerpt | None:
     text = source.line(number)[: mentions.LONGEST_LINE]
-    uses = {mentions.use_of(text, *match.span()) for match in pattern.finditer(text)}
+    uses = {mentions.use_of(text, start, end) for start, end in mentions.spans_of(name, text)}
     # Parsing every file that only calls the name would take far longer than the search.
     if uses <= {mentions.Use.CALLS, mentions.Use.IMPORTS} or mentions.is_comment(text):
         return None

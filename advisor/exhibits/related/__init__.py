@@ -21,8 +21,8 @@ from advisor.exhibits.revision import Revision
 LEAST_BUDGET = 12_000
 # Screening and parsing take most of the time, so what is read is limited, in step with the budget.
 _BYTES_READ_FOR_EACH_SENT = 70
-_MOST_EDITS = 400
-_MOST_LEADS = 200
+_MOST_EDITS = 300
+_MOST_LEADS = 250
 # How much an edit weighs, or a place is worth.
 _ESSENTIAL, _WEIGHTY, _SLIGHT = 0.45, 0.3, 0.1
 # How many lines of the function around an edit are shown.
@@ -43,7 +43,6 @@ def find(
     shelf = Shelf(revision, budget * _BYTES_READ_FOR_EACH_SENT)
     edits = [edit for edit in edits_in(subjects)[:_MOST_EDITS] if edit.weight >= _SLIGHT]
     changed = _changed_files(shelf, subjects, edits)
-    edits = [edit for edit in edits if edit.path in changed]
     trails = _trails(revision, edits, changed)
     shelf.allow(budget * _BYTES_READ_FOR_EACH_SENT)
     selection = Selection([*subjects, *known], mentions.LONGEST_LINE)
@@ -51,10 +50,9 @@ def find(
 
     def enclose(least_weight: float, longest: int, limit: int) -> None:
         for edit in edits:
-            if edit.weight >= least_weight:
-                selection.add(
-                    excerpts.around_change(changed[edit.path], edit.lines, longest), limit
-                )
+            source = changed[edit.path]
+            if edit.weight >= least_weight and edit.lines != source.numbers:
+                selection.add(excerpts.around_change(source, edit.lines, longest), limit)
 
     # A little of everything that matters comes before more of anything.
     enclose(_WEIGHTY, _GLIMPSE, limit=budget // 3)
@@ -90,8 +88,7 @@ def _changed_files(
 
 def _trails(revision: Revision, edits: list[Edit], changed: dict[str, Source]) -> list[Trail]:
     code = [edit for edit in edits if not languages.is_document(edit.path)]
-    every = (lead for edit in code for lead in leads.leads_of(edit, changed[edit.path]))
-    best = leads.merged(every)[:_MOST_LEADS]
+    best = leads.leads_in(code, changed)[:_MOST_LEADS]
     if not best:
         return []
     hits = Hits()

@@ -21,6 +21,8 @@ _NEW_BLOCK = 0.6
 _NEW_BLOCK_LINES = 25
 # One name put for another in this many places is a renaming, and not a choice.
 _RENAMED_TIMES = 4
+# A file that is sent whole lacks the least, so only so many of those are looked into.
+_MOST_WHOLE_FILES = 25
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,7 @@ class Edit:
     lines: range
     added: list[Line]
     removed: list[Line]
+    is_whole_file: bool
     weight: float = 1
 
 
@@ -48,7 +51,10 @@ def edits_in(subjects: Sequence[Exhibit]) -> list[Edit]:
     weighed = [
         replace(edit, weight=weight / greatest) for edit, weight in zip(edits, weights, strict=True)
     ]
-    return sorted(weighed, key=lambda edit: -edit.weight)
+    weighed.sort(key=lambda edit: -edit.weight)
+    whole_files = [edit for edit in weighed if edit.is_whole_file]
+    surplus = {edit.path for edit in whole_files[_MOST_WHOLE_FILES:]}
+    return [edit for edit in weighed if edit.path not in surplus]
 
 
 def _runs(subject: Exhibit) -> Iterator[Edit]:
@@ -65,7 +71,13 @@ def _runs(subject: Exhibit) -> Iterator[Edit]:
         added = [line for line in run if line and line.mark == "+"]
         removed = [line for line in run if line and line.mark == "-"]
         placed = added or [previous or removed[0]]
-        yield Edit(subject.path, range(placed[0].number, placed[-1].number + 1), added, removed)
+        yield Edit(
+            path=subject.path,
+            lines=range(placed[0].number, placed[-1].number + 1),
+            added=added,
+            removed=removed,
+            is_whole_file=len(run) == len(lines) and placed[0].number == 1,
+        )
 
 
 def _weight(edit: Edit, times_swapped: int) -> float:

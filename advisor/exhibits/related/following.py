@@ -1,6 +1,6 @@
 """Go to the places that were ranked, best first, and show those that the parser confirms."""
 
-from advisor.exhibits.related import excerpts, mentions, ranking, search
+from advisor.exhibits.related import excerpts, mentions, ranking
 from advisor.exhibits.related.excerpts import Excerpt
 from advisor.exhibits.related.ranking import Trail
 from advisor.exhibits.related.search import Hit
@@ -69,6 +69,6 @@ def _confirmed(trail: Trail, hit: Hit, source: Source) -> Excerpt | None:
 def _is_code(name: str, number: int, source: Source) -> bool:
     text = source.line(number)
     return any(
-        mentions.is_quoted(text, *match.span()) or not source.is_prose(number, match.start())
-        for match in search.pattern_for([name]).finditer(text)
+        mentions.is_quoted(text, start, end) or not source.is_prose(number, start)
+        for start, end in mentions.spans_of(name, text)
     )

@@ -1,8 +1,9 @@
 """The names that a change touches, and what a reviewer would want to see of each."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 
 from advisor.exhibits.exhibit import Line
 from advisor.exhibits.related import languages, mentions, vocabulary
@@ -48,7 +49,9 @@ _OTHER = Interest(definition=0.55, uses=0.3)
 # A name that is on both sides of an edit matters less than one that came or went.
 _ON_BOTH_SIDES = 0.75
 _ON_NEXT_LINE = 0.3
-_MOST_LINES = 150
+# So many changed lines give more names than can be followed. The edits share them.
+_MOST_LINES = 900
+_FEWEST_OF_AN_EDIT = 6
 
 
 @dataclass(frozen=True)
@@ -70,27 +73,47 @@ class Lead:
     scope: range | None = None
 
 
-def merged(leads: Iterable[Lead]) -> list[Lead]:
+def leads_in(edits: Sequence[Edit], changed: Mapping[str, Source]) -> list[Lead]:
     """One lead for each name, the most interesting first."""
+    edits = edits[: _MOST_LINES // _FEWEST_OF_AN_EDIT]
+    lines_left = _MOST_LINES
+    found: list[Lead] = []
+    by_size = sorted(edits, key=lambda edit: len(edit.added) + len(edit.removed))
+    for position, edit in enumerate(by_size):
+        share = lines_left // (len(edits) - position)
+        removed = edit.removed[: max(share // 2, share - len(edit.added))]
+        added = edit.added[: share - len(removed)]
+        lines_left -= len(added) + len(removed)
+        found += _leads_of(replace(edit, added=added, removed=removed), changed[edit.path])
+    return _in_turns(_merged(found))
+
+
+def _merged(leads: list[Lead]) -> list[Lead]:
     best: dict[object, Lead] = {}
     for lead in sorted(leads, key=lambda lead: -lead.interest.greatest):
         reach = (
             (lead.path, lead.scope) if lead.scope else languages.suffixes_sharing_names(lead.path)
         )
         kept = best.setdefault((lead.name, reach), lead)
-        best[lead.name, reach] = replace(kept, interest=kept.interest.or_more(lead.interest))
+        if kept is not lead:
+            best[lead.name, reach] = replace(kept, interest=kept.interest.or_more(lead.interest))
     return list(best.values())
 
 
-def leads_of(edit: Edit, source: Source) -> Iterator[Lead]:
+def _in_turns(leads: list[Lead]) -> list[Lead]:
+    """A long branch calls hundreds of functions, which must not crowd out its own callers."""
+    by_definition = sorted(leads, key=lambda lead: -lead.interest.definition)
+    by_uses = sorted(leads, key=lambda lead: -lead.interest.uses)
+    return list(dict.fromkeys(chain(*zip(by_uses, by_definition, strict=True))))
+
+
+def _leads_of(edit: Edit, source: Source) -> Iterator[Lead]:
     """`source` is the file after the change, and is empty if the change deleted it."""
-    around = source.enclosing(edit.lines[0])
-    yield from _enclosing(edit, around)
-    added = [line for line in edit.added[:_MOST_LINES] if not _is_prose(source, line)]
-    removed = edit.removed[:_MOST_LINES]
-    on_both_sides = _names(added) & _names(removed)
+    yield from _enclosing(edit, source.enclosing(edit.lines[0]))
+    added = [line for line in edit.added if not _is_prose(source, line)]
+    on_both_sides = _names(added) & _names(edit.removed)
     neighbours = [Line(n, "", source.line(n)) for n in (edit.lines[0] - 1, edit.lines[-1] + 1)]
-    for line in [*added, *removed, *neighbours]:
+    for line in [*added, *edit.removed, *neighbours]:
         for lead in _leads_on(line, edit, source):
             factor = edit.weight
             if not line.mark:
@@ -129,7 +152,7 @@ def _leads_on(line: Line, edit: Edit, source: Source) -> Iterator[Lead]:
         elif len(name) < 2 or (name in vocabulary.KEYWORDS and not is_member):
             continue
         elif use is Use.IMPORTS:
-            if line.mark == "-" and name not in _names(edit.added[:_MOST_LINES]):
+            if line.mark == "-" and name not in _names(edit.added):
                 yield replace(lead, interest=_NO_LONGER_IMPORTED, scope=source.numbers)
         elif name in vocabulary.BUILT_IN:
             # If this file does not define it, it is the language's own.
@@ -160,25 +183,27 @@ def _defines(line: Line, name: str, source: Source, function: Definition | None)
     # The parser has not seen a removed line, so its indentation has to tell.
     if function is None:
         return True
-    return _indent(line.text) <= _indent(source.line(function.name_line)) and _leads(line, name)
+    return _indent(line.text) <= _indent(source.line(function.name_line)) and _stands_first(
+        line, name
+    )
 
 
-def _leads(line: Line, name: str) -> bool:
+def _stands_first(line: Line, name: str) -> bool:
     """A parameter also looks like a definition, but it follows a bracket."""
     return "(" not in re.sub(r"^func \(.*?\)", "", line.text).partition(name)[0]
 
 
 def _is_local(name: str, function: Definition, source: Source) -> bool:
-    word = re.compile(rf"(?<![.>@])\b{name}\b")
+    """The first line that has the name decides."""
     for number in function.lines[:1000]:
         text = source.line(number)
-        if name not in text or not (found := word.search(text)):
-            continue
-        if number in function.signature or mentions.binds(text, *found.span()):
-            return True
-        # The first line that has the name decides. Where none declares it, assigning does.
-        is_assigned = mentions.use_of(text, *found.span()) in (Use.WRITES, Use.DECLARES)
-        return is_assigned and languages.assignment_declares(source.path)
+        for start, end in mentions.spans_of(name, text[: mentions.LONGEST_LINE]):
+            if mentions.is_member(text, start):
+                continue
+            if number in function.signature or mentions.binds(text, start, end):
+                return True
+            is_assigned = mentions.use_of(text, start, end) in (Use.WRITES, Use.DECLARES)
+            return is_assigned and languages.assignment_declares(source.path)
     return True  # Only the removed lines had it.
 
 

@@ -53,6 +53,7 @@ _ASSIGNS = re.compile(r"(?:\[[^\]]*\])?['\"\]]*\s*(?:(?:[-+*/|&^:]|<<|>>|\|\|)?=
 _OPENS_CALL = re.compile(r"[!?]?\s?(?:(?:::)?<[\w\s,.<>\[\]]*>)?\(")
 _MEMBER_OF = re.compile(r"(?:(?<!\.)\.\#?|->|::|@)$")
 _COMMENT = re.compile(r"\s*(?://|/\*|\*(?:\s|/|$)|\#(?:\s|$)|--\s)")
+_WORD = re.compile(r"\w+")
 _TOKEN = re.compile(
     r"""
       (?P<comment> (?:^|\s) (?://|\#\s|/\*) .* )
@@ -120,6 +121,13 @@ def names_in(line: str) -> Iterator[tuple[int, int]]:
             yield token.span("word")
         elif token["key"]:
             yield token.span("key")
+
+
+def spans_of(name: str, line: str) -> list[tuple[int, int]]:
+    """Where a name stands in a line, as a whole word."""
+    if name not in line:
+        return []
+    return [word.span() for word in _WORD.finditer(line) if word[0] == name]
 
 
 def _starts_function(before: str, after: str) -> bool:

@@ -16,12 +16,14 @@ from advisor.exhibits.related.mentions import Use
 from advisor.exhibits.related.nearness import Neighbourhood
 from advisor.exhibits.revision import Revision
 
-_NEAR_FILES, _NEAR_NAMES = 100, 100
+_NEAR_FILES, _NEAR_NAMES = 100, 150
 _WIDER_FILES, _WIDER_NAMES = 1500, 30
 _FAR_NAMES = 6
 _ENOUGH_USES = 30
+_SLIGHT_INTEREST = 0.2
 # A name with this many uses, and no definition so far, most likely belongs to a library.
 _MOST_HITS = 250
+_MAY_BE_A_LIBRARYS = 0.7
 _OUTPUT_BYTES = 3 << 20
 
 
@@ -67,7 +69,7 @@ def search(
     revision: Revision, leads: Sequence[Lead], around: Mapping[str, Neighbourhood], hits: Hits
 ) -> None:
     """Add to the hits that the changed files themselves have given."""
-    leads = [lead for lead in leads if _may_lead_elsewhere(lead)][:_NEAR_NAMES]
+    leads = [lead for lead in leads if _may_lead_elsewhere(lead, hits)][:_NEAR_NAMES]
     suffixes = {suffix for lead in leads for suffix in languages.suffixes_sharing_names(lead.path)}
     if not suffixes:
         return
@@ -81,7 +83,7 @@ def search(
         return
     present = [suffix for suffix in sorted(suffixes) if any(p.endswith(suffix) for p in paths)]
     folders = [""] if len(paths) <= _WIDER_FILES else _wider_folders(paths, around)
-    names = _unsettled(leads, hits)[:_WIDER_NAMES]
+    names = _unsettled(leads, hits)[: max(_WIDER_NAMES, len(leads) // 2)]
     rare_ties = [tie for tie in dict.fromkeys(ties) if len(hits.of(tie)) < _ENOUGH_USES]
     _grep(revision, names and names + rare_ties[:5], list(_globs(folders, present)), hits)
     if folders != [""]:
@@ -97,9 +99,12 @@ def ties_of(lead: Lead) -> list[str]:
     return [name for name in (lead.owner, nearness.module_of(lead.path)) if name.isidentifier()]
 
 
-def _may_lead_elsewhere(lead: Lead) -> bool:
+def _may_lead_elsewhere(lead: Lead, hits: Hits) -> bool:
     """A plain word finds thousands of lines, so it has to matter more to be looked for."""
     least = 0.15 if vocabulary.is_distinctive(lead.name) else 0.42
+    is_own = any(hit.path == lead.path and defines(hit, lead) for hit in hits.of(lead.name))
+    if is_own and lead.qualifier in ("", "self", "this") and lead.interest.uses < _SLIGHT_INTEREST:
+        return False
     return lead.scope is None and lead.interest.greatest >= least
 
 
@@ -124,7 +129,8 @@ def _unsettled(leads: Sequence[Lead], hits: Hits) -> list[str]:
         found = hits.of(lead.name)
         value = lead.interest.uses if len(found) < _ENOUGH_USES else 0
         if len(found) < _MOST_HITS and not any(defines(hit, lead) for hit in found):
-            value = max(value, lead.interest.definition)
+            # What is defined nowhere near is as often a library's as the project's.
+            value = max(value, lead.interest.definition * _MAY_BE_A_LIBRARYS)
         if not vocabulary.is_distinctive(lead.name):
             value /= 2
         if value > 0.1:

@@ -9,7 +9,7 @@ from tree_sitter import Node
 
 from advisor.exhibits import secrets
 from advisor.exhibits.exhibit import Exhibit
-from advisor.exhibits.related import parsing, syntax
+from advisor.exhibits.related import mentions, parsing, syntax
 from advisor.exhibits.related.syntax import Definition, Sort
 
 _DEEPEST = 200
@@ -77,8 +77,8 @@ class Source:
 
     def definition_named(self, name: str, number: int) -> Definition | None:
         """The definition that gives this name on this line."""
-        for match in re.finditer(rf"\b{re.escape(name)}\b", self.line(number)[:1000]):
-            for definition in self.definitions_at(number, match.start()):
+        for start, _ in mentions.spans_of(name, self.line(number)[: mentions.LONGEST_LINE]):
+            for definition in self.definitions_at(number, start):
                 if definition.name == name and definition.name_line == number:
                     return definition
         # The name of a closure stands outside it.
