@@ -1,7 +1,6 @@
 """What the gate says of a review: one line for the person and, if it blocks, more for the agent."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from advisor.core import plain, text
 from advisor.core.records import Severity
@@ -9,22 +8,9 @@ from advisor.engine.envelope import Envelope, Failure, Listing
 from advisor.exhibits.exhibit import Exhibit
 from advisor.exhibits.subject.extent import Extent
 from advisor.kinds.gate.run import ALREADY_REVIEWED, NO_CHANGE
+from advisor.kinds.hook_outcome import Outcome, for_the_agent, for_the_person, pointer_to
 from advisor.kinds.review.findings import Finding, Review
-from advisor.system import launcher
 from advisor.turns.notes import BLOCKED, Note
-
-_MOST_FOR_THE_AGENT = 10
-_LONGEST_FOR_THE_AGENT = 1000
-_LONGEST_FOR_THE_PERSON = 200
-
-
-@dataclass(frozen=True, kw_only=True)
-class Outcome:
-    message: str = ""
-    # These two are set if it blocks. The second is for the person, should the agent fix nothing.
-    objection: str = ""
-    if_unfixed: str = ""
-    failed: bool = False
 
 
 def of(envelope: Envelope, note: Note, block_on: Severity) -> Outcome:
@@ -40,7 +26,7 @@ def of(envelope: Envelope, note: Note, block_on: Severity) -> Outcome:
         verdict = f"{found} left, and the agent is not sent back again. {_first_of(serious)}"
     else:
         verdict = f"{found}, sent back to the agent. {_first_of(serious)}"
-    pointer = launcher.spell_out(f"See `advisor result {envelope.consultation_id[:8]}`.")
+    pointer = pointer_to(envelope)
     remarks = [*_remarks(review, note, block_on), *_by_others(envelope), *_on_the_record(envelope)]
     message = " ".join([f"Advisor {_what_was_done(envelope, note)}: {verdict}", *remarks, pointer])
     if not serious or note.stage == BLOCKED:
@@ -65,9 +51,7 @@ def _without_a_review(error: Failure, envelope: Envelope, note: Note) -> Outcome
     skipped = "the fix was not checked" if note.stage == BLOCKED else "this turn was not reviewed"
     left_out = _left_out(envelope)
     if left_out and len(left_out) == len(envelope.exhibits):
-        first = text.shortened(
-            f"{left_out[0].source} ({left_out[0].omitted})", _LONGEST_FOR_THE_PERSON
-        )
+        first = for_the_person(f"{left_out[0].source} ({left_out[0].omitted})")
         named = f"{first}{_and_more(len(left_out))}"
         return Outcome(message=f"Advisor: {skipped}. All that changed is left out: {named}.")
     return Outcome(message=f"Advisor: {skipped}. {error.message} {error.hint}", failed=True)
@@ -108,13 +92,13 @@ def _remarks(review: Review, note: Note, block_on: Severity) -> Iterator[str]:
     if review.dismissed:
         yield f"{review.dismissed:,} dismissed."
     if review.missing:
-        first = text.shortened(review.missing[0], _LONGEST_FOR_THE_PERSON).rstrip(".")
+        first = for_the_person(review.missing[0]).rstrip(".")
         yield f"Incomplete: {first}{_and_more(len(review.missing))}."
 
 
 def _by_others(envelope: Envelope) -> Iterator[str]:
     if paths := envelope.added.get("by_others"):
-        first = text.shortened(paths[0], _LONGEST_FOR_THE_PERSON)
+        first = for_the_person(paths[0])
         yield f"Changed by someone else, and not reviewed: {first}{_and_more(len(paths))}."
 
 
@@ -127,7 +111,7 @@ def _on_the_record(envelope: Envelope) -> Iterator[str]:
 def _first_of(findings: list[Finding]) -> str:
     first = findings[0]
     described = f"[{first.severity}] {first.file}:{first.line}: {first.finding}"
-    shown = text.shortened(described, _LONGEST_FOR_THE_PERSON)
+    shown = for_the_person(described)
     return f"{shown} (id {first.id}){_and_more(len(findings))}"
 
 
@@ -142,9 +126,6 @@ def _objection(serious: list[Finding], envelope: Envelope, note: Note) -> str:
         "Each quotes real code, but is an opinion, not an order. Check each; then fix it, or tell "
         "the user why it is wrong."
     )
-    listed = [
-        f"- {text.shortened(finding.describe(), _LONGEST_FOR_THE_AGENT)}"
-        for finding in serious[:_MOST_FOR_THE_AGENT]
-    ]
+    listed = for_the_agent([finding.describe() for finding in serious])
     closing = f"All findings: `result {envelope.consultation_id}`. To discuss them: `follow-up`."
     return "\n".join([opening, *listed, closing])
