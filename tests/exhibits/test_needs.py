@@ -117,6 +117,7 @@ def test_noise_is_sent_when_it_is_named_or_nothing_else_has_the_answer(desk):
         {"path": ".venv/lib/python3.12/site-packages/retry/api.py"},
         {"path": "site-packages/retry/api.py"},
         {"path": "retry", "definition": "again"},
+        {"definition": "retry.again"},
         {"path": "node_modules/left-pad", "search": "pad("},
         {"path": "left-pad/index.js"},
     ],

@@ -5,6 +5,8 @@ import time
 from contextlib import closing
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from advisor.core.errors import AdvisorError
 from advisor.exhibits.workspace import Workspace
@@ -235,6 +237,29 @@ def test_a_dismissed_secret_does_not_cover_the_one_that_replaces_it(desk, first)
     assert secret not in desk.heard[-1].prompt
     desk.write("keys.py", f"KEY = '{AWS_KEY[:-2]}7K'\n")
     assert len(advice(desk)["findings"]) == 1
+
+
+def test_dismissing_the_advisors_finding_does_not_dismiss_a_secret_on_its_line(desk, first):
+    desk.write("app.py", f"connect(retries=0, key='{AWS_KEY}')\n")
+    retries = fault(line=1, quote="connect(retries=0,")
+    ids = {one["finding"]: one["id"] for one in advice(desk, retries)["findings"]}
+    dismiss(desk, ids.pop(WORDS))
+    assert [one["id"] for one in advice(desk)["findings"]] == list(ids.values())
+
+
+@settings(max_examples=12)
+@given(
+    file=st.sampled_from(["app.py", ".", "/", "../x", ":(bad", "a\nb", "x" * 5000]),
+    line=st.sampled_from([-1, 0, 2, 10**15]),
+    quote=st.sampled_from(["", "\n", FAULT, MEAN, "def mean(rows):\n...\n len(rows)"]),
+    claimed=st.none() | st.text(max_size=3),
+)
+def test_whatever_is_found_twice_is_open_the_second_time(desk, first, file, line, quote, claimed):
+    history.clear(Scope())
+    found = fault(file, line, quote, id=claimed)
+    ((identifier, status),) = marks(advice(desk, found))
+    assert (status, marks(advice(desk, found))) == ("new", [(identifier, "open")])
+    assert advice(desk)["verdict"] == "clean"
 
 
 def test_nothing_is_told_of_a_file_that_has_since_been_denied(desk, first):

@@ -6,6 +6,7 @@ from itertools import islice
 
 from advisor.exhibits import exhibit, file_types
 from advisor.exhibits.files import Room
+from advisor.exhibits.needs import places
 from advisor.exhibits.needs.need import BELOW, PARTLY, Reply
 from advisor.exhibits.needs.places import Place
 from advisor.exhibits.related import excerpts, mentions, nearness, search
@@ -23,6 +24,11 @@ _LONGEST_LINE = 5000
 _MOST_READ = 64 << 20
 _BATCH = 50
 _MOST_NAMED = 5
+_MOST_USES = 8
+_NO_DEFINITION = (
+    "no definition was found, and any first uses are below; "
+    "to look in an installed library, give its name as the path"
+)
 
 
 class _Reading:
@@ -93,12 +99,14 @@ def definitions(revision: Revision, given: str, place: Place | None, room: Room)
     *owners, name = _words(given) or [""]
     if not name or len(name) > _LONGEST_SEARCH:
         return Reply("refused (a definition is asked for by its name)", is_met=False)
+    if owners and place is None:
+        place = places.installed_package(revision, owners[0])
     reading = _Reading(revision, name, place)
     found = _defining(reading.code(), name, owners) or _defining(reading.noise(), name, owners)
     if not found:
-        uses = matches(revision, name, place, room)
-        note = "no definition was found here; if a library has it, give that as the path. Uses"
-        return Reply(f"{note}: {uses.note}", uses.exhibits, is_met=reading.is_whole)
+        uses = islice(_matching(reading.code(), search.pattern_for([name]), None), _MOST_USES)
+        exhibits, _ = _fit([excerpts.around_use(source, number) for source, number in uses], room)
+        return Reply(_NO_DEFINITION, exhibits, is_met=reading.is_whole)
     exhibits, fitted = _fit(found[:_MOST_DEFINITIONS], room)
     is_met = fitted and len(found) <= _MOST_DEFINITIONS
     return Reply(BELOW if is_met else PARTLY, exhibits, is_met)

@@ -44,6 +44,14 @@ def locate(revision: Revision, spec: str) -> Place:
     raise Omitted(exhibit.MISSING)
 
 
+def installed_package(revision: Revision, name: str) -> Place | None:
+    """An installed copy of the project's own package may be out of date, and does not count."""
+    copies = list(_in_libraries(revision, name))
+    if not copies or any(name in path.split("/") for path in revision.names()):
+        return None
+    return _at(revision, copies[0], None)
+
+
 def meant_by(revision: Revision, spec: str) -> str:
     """The name of the file or the folder, even if the range after it is no range."""
     path = _ANY_RANGE.sub("", spec[:5000])
@@ -77,7 +85,10 @@ def _meanings(revision: Revision, name: str) -> Iterator[str]:
     endings = [path for path in revision.names() if path.endswith(f"/{name}")]
     if len(endings := revision.permitted(endings)) == 1:
         yield endings[0]
-    inside = name.rpartition("site-packages/")[2]
+    yield from _in_libraries(revision, name.rpartition("site-packages/")[2])
+
+
+def _in_libraries(revision: Revision, inside: str) -> Iterator[str]:
     for library in libraries.installed(revision):
         if os.path.lexists(revision.workspace.root / library / inside):
             yield f"{library}/{inside}"

@@ -29,8 +29,7 @@ class Memory:
         self._subject = subject
         self._branch = branches.under_review(subject.revision)
         self._files = Files(subject)
-        secrets = verdicts.secret_findings(subject.exhibits)
-        self._secrets = {(one.file, one.line, one.quote) for one in secrets}
+        self._secrets = set(verdicts.secret_findings(subject.exhibits))
         self._told = reminder.fitting(self._worth_telling(self._recall()), room)
 
     @property
@@ -44,35 +43,27 @@ class Memory:
         self._files.read(one.file for one in review.findings if one.verified)
         raised = [self._raised(finding) for finding in review.findings]
         pairs = matching.pair(raised, earlier)
-        taken = {one.remembered.id for one in earlier}
-        standing, to_keep = [], []
-        for position, new in enumerate(raised):
-            old = pairs.get(position)
-            if old and old.remembered.is_dismissed:
-                continue
-            if old:
-                finding = replace(new.finding, id=old.remembered.id, status="open")
-            else:
-                ids = matching.ids_for(new.finding.file, new.anchor)
-                unused = next(one for one in ids if one not in taken)
-                taken.add(unused)
-                finding = replace(new.finding, id=unused, status="new")
-            standing.append(finding)
-            if finding.verified or not (old and old.remembered.is_verified):
-                to_keep.append(self._remembered(replace(new, finding=finding)))
-
-        repeated = list(pairs.values())
+        standing = list(matching.named(raised, pairs, earlier))
+        repeated = {one.remembered.id for one in pairs.values()}
         coverage = Coverage(self._subject, self._branch, judged, self._told, review)
-        gone = [one for one in earlier if one not in repeated and coverage.shows_gone(one)]
-        self._store(to_keep, gone)
-        dismissed = [one for one in earlier if one.remembered.is_dismissed]
+        gone = [
+            one for one in earlier if one.remembered.id not in repeated and coverage.shows_gone(one)
+        ]
+        # A repetition without a real quotation must not take the place of one that had it.
+        proven = {one.remembered.id for one in earlier if one.remembered.is_verified}
+        to_keep = [one for one in standing if one.finding.verified or one.finding.id not in proven]
+        self._store([self._remembered(one) for one in to_keep], gone)
         concluded = verdicts.conclude(
-            summary=review.summary, findings=standing, needs=review.needs, missing=review.missing
+            summary=review.summary,
+            findings=[one.finding for one in standing],
+            needs=review.needs,
+            missing=review.missing,
         )
+        dismissed = [one for one in earlier if one.remembered.is_dismissed]
         return replace(
             concluded,
             resolved=[_resolved(one) for one in gone if one.remembered.is_verified],
-            dismissed=len([one for one in dismissed if one.lines or one in repeated]),
+            dismissed=len([x for x in dismissed if x.lines or x.remembered.id in repeated]),
         )
 
     def _recall(self) -> list[Earlier]:
@@ -99,21 +90,23 @@ class Memory:
 
     def _raised(self, finding: Finding) -> Raised:
         code = self._files.code(finding.file)
-        if not (finding.verified and code.is_known):
-            return Raised(finding, code, anchors.adrift(finding.line, finding.quote), None)
-        anchor = code.anchor(finding.line, finding.quote)
-        return Raised(finding, code, anchor, code.find(anchor))
+        anchor, lines, secret = anchors.adrift(finding.line, finding.quote), None, None
+        if finding.verified and code.is_known:
+            anchor = code.anchor(finding.line, finding.quote)
+            lines = code.find(anchor)
+        if finding in self._secrets:
+            secret = self._files.secret_digest(finding.file, finding.line)
+        return Raised(finding=finding, code=code, anchor=anchor, lines=lines, secret=secret)
 
     def _remembered(self, raised: Raised) -> Remembered:
         finding = raised.finding
-        is_secret = (finding.file, finding.line, finding.quote) in self._secrets
         keeps_text = self._session.settings.keep_text is not False
         return Remembered(
             id=str(finding.id),
             file=finding.file,
             severity=finding.severity,
             anchor=raised.anchor,
-            secret=self._files.secret_digest(finding.file, finding.line) if is_secret else None,
+            secret=raised.secret,
             is_verified=finding.verified,
             base=self._subject.scope.base,
             finding=text.one_line(finding.finding) if keeps_text else None,

@@ -1,6 +1,8 @@
 """The code of the files that findings are in, each read once."""
 
+import os
 from collections.abc import Iterable
+from functools import cached_property
 
 from advisor.exhibits import secrets
 from advisor.exhibits.related.source import Source
@@ -48,15 +50,18 @@ class Files:
             return Earlier(remembered, file, None)
         if self.code(file).is_known:
             lines = self.code(file).find(remembered.anchor)
-            if (
-                lines
-                and remembered.secret
-                and remembered.secret != self.secret_digest(file, lines[0])
-            ):
-                lines = None
+            if lines and remembered.secret:
+                is_replaced = remembered.secret != self.secret_digest(file, lines[0])
+                lines = None if is_replaced else lines
             return Earlier(remembered, file, lines)
         # Git knows nothing of the renaming of a file that is new on both sides of it.
-        for one in self._subject.sent if not remembered.anchor.is_removed else ():
-            if lines := Code(None, [one]).find(remembered.anchor):
-                return Earlier(remembered, one.path, lines)
+        is_gone = not os.path.lexists(self._subject.revision.workspace.root / file)
+        if is_gone and not remembered.anchor.is_removed:
+            for path, code in self._as_shown:
+                if lines := code.find(remembered.anchor):
+                    return Earlier(remembered, path, lines)
         return Earlier(remembered, file, None)
+
+    @cached_property
+    def _as_shown(self) -> list[tuple[str, Code]]:
+        return [(one.path, Code(None, [one])) for one in self._subject.sent]

@@ -1,7 +1,7 @@
 """Say which of a review's findings are ones that were made before, and name the rest."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from itertools import count
 
 from advisor.kinds.review.findings import Finding
@@ -31,33 +31,53 @@ class Raised:
     code: Code
     anchor: Anchor
     lines: range | None
+    # A hash of the secret, if the finding is the wrapper's report of one.
+    secret: str | None
 
 
 def pair(raised: Sequence[Raised], earlier: Sequence[Earlier]) -> dict[int, Earlier]:
     """By the position in `raised`. The surest pairs are made first, and nothing is paired twice."""
     candidates = [
-        (_sureness(new, old), -position, old)
+        (position, old)
         for position, new in enumerate(raised)
         for old in earlier
         if _may_be_same(new, old)
     ]
+    candidates.sort(key=lambda pair: _sureness(raised[pair[0]], pair[1]), reverse=True)
     pairs: dict[int, Earlier] = {}
     taken = set()
-    for _, negated, old in sorted(candidates, key=lambda one: one[:2], reverse=True):
-        if -negated not in pairs and old.remembered.id not in taken:
-            pairs[-negated] = old
+    for position, old in candidates:
+        if position not in pairs and old.remembered.id not in taken:
+            pairs[position] = old
             taken.add(old.remembered.id)
     return pairs
 
 
-def ids_for(file: str, anchor: Anchor) -> Iterator[str]:
+def named(
+    raised: Sequence[Raised], pairs: Mapping[int, Earlier], earlier: Sequence[Earlier]
+) -> Iterator[Raised]:
+    """Each with its id and status, and without those that are dismissed."""
+    taken = {one.remembered.id for one in earlier}
+    for position, new in enumerate(raised):
+        old = pairs.get(position)
+        if old is None:
+            unused = next(one for one in _ids_for(new) if one not in taken)
+            taken.add(unused)
+            yield replace(new, finding=replace(new.finding, id=unused, status="new"))
+        elif not old.remembered.is_dismissed:
+            yield replace(new, finding=replace(new.finding, id=old.remembered.id, status="open"))
+
+
+def _ids_for(new: Raised) -> Iterator[str]:
     """An id comes from the code alone, so that it is the same where nothing is remembered."""
-    for attempt in count():
-        yield digest(file, anchor.owner, anchor.lines[0], str(attempt))[:_ID_LENGTH]
+    code = (new.finding.file, new.anchor.owner, new.anchor.lines[0])
+    return (digest(*code, str(attempt))[:_ID_LENGTH] for attempt in count())
 
 
 def _may_be_same(new: Raised, old: Earlier) -> bool:
     if new.finding.file != old.file or new.finding.id == NEW:
+        return False
+    if (new.secret is None) != (old.remembered.secret is None):
         return False
     is_claimed = new.finding.id == old.remembered.id
     if new.lines and old.lines and new.anchor.is_removed == old.remembered.anchor.is_removed:

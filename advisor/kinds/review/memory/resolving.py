@@ -48,13 +48,18 @@ class Coverage:
         if listed and earlier.remembered.secret is not None:
             return not any(one.gap for one in listed)  # What is not sent is still screened.
         if listed:
-            is_whole = all(one.source == one.path and one in self._judged for one in listed)
+            is_whole = all(
+                one.source == one.path and not (one.omitted or one.gap) for one in listed
+            )
             return is_whole and self._is_conclusive
         # A change from the same base no longer touches the file: that part has been undone.
         scope = self._subject.scope
         is_undone = scope.base is not None and scope.base == earlier.remembered.base
-        may_be_read = bool(self._subject.revision.permitted([earlier.file]))
-        return is_undone and not scope.paths and may_be_read
+        if not is_undone or scope.paths:
+            return False
+        # The file of an unverified finding is whatever the advisor wrote, and is not looked up.
+        is_real = earlier.remembered.is_verified
+        return not is_real or bool(self._subject.revision.permitted([earlier.file]))
 
     def _lingers_in_working_tree(self, earlier: Earlier) -> bool:
         """An older commit, the index or a patch may simply not have the faulty lines yet."""
