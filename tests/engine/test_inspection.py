@@ -33,6 +33,7 @@ CASES = [
     ({"efforts": ["high", None]}, None, "wrong_effort"),
     ({"sandboxes": ["workspace-write", "read-only"]}, None, "not_read_only"),
     ({"tool_calls": 1}, None, "tool_use"),
+    ({"unknown_items": {"new"}}, None, "tool_use"),
     ({"tools_offered": 1}, None, "tool_use"),
     ({"foreign_context": {"skill"}}, None, "foreign_context"),
     ({"prompts": ["smuggled", "packet"]}, None, "foreign_context"),
