@@ -34,8 +34,10 @@ class Api:
         usage = completion.usage
         # The engine refuses a reply with a tool call for that, however it ended.
         if not completion.used_tool:
-            asking.require_finished(completion, server)
+            asking.require_answered(completion, server)
+            # A model whose instructions were cut off often runs to its limit, so a cut comes first.
             usage += truncation.require_whole(request, completion, server, call)
+            asking.require_within_limit(completion)
         turn = Turn(
             thread_id=call.resume or str(uuid.uuid4()),
             number=len(earlier) + 1,

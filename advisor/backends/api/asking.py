@@ -78,8 +78,7 @@ def _sleep(seconds: float, call: Call) -> None:
         time.sleep(http.WATCH_SECONDS)
 
 
-def require_finished(completion: Completion, endpoint: Endpoint) -> None:
-    """Asking again would end in the same way, so none of these gets the engine's retry."""
+def require_answered(completion: Completion, endpoint: Endpoint) -> None:
     ending = (completion.finish_reason or "").lower()
     if completion.refusal or ending.startswith(("content_filter", "refusal")):
         raise AdvisorError(
@@ -87,14 +86,19 @@ def require_finished(completion: Completion, endpoint: Endpoint) -> None:
             f"The model on {endpoint.host} declined to answer.",
             "Reword it, or use another seat.",
         )
+    if ending in ("error", "abort", "insufficient_system_resource"):
+        raise AdvisorError(
+            "host_failed", f"{endpoint.host} broke off its answer ({ending}).", "Try again."
+        )
+
+
+def require_within_limit(completion: Completion) -> None:
+    """Asking again would end in the same way, so this does not get the engine's retry."""
+    ending = (completion.finish_reason or "").lower()
     if ending in ("length", "model_length", "max_tokens"):
         raise AdvisorError(
             "response_invalid",
             f"The model was stopped at its length limit, after {completion.usage.output:,} tokens.",
             "Lower the effort, send less, or raise the server's limits on context and output.",
             "length-limit",
-        )
-    if ending in ("error", "abort", "insufficient_system_resource"):
-        raise AdvisorError(
-            "host_failed", f"{endpoint.host} broke off its answer ({ending}).", "Try again."
         )
