@@ -208,9 +208,8 @@ class Envelope:
     def retries(self) -> int:
         if self.members:
             return sum(member.retries for member in self.members)
-        rejections = sum(1 for attempt in self.attempts if attempt.rejection)
-        # Only a second rejection in a row is not followed by a retry.
-        return rejections - 1 if self.outcome == "retry_exhausted" else rejections
+        # A rejection was retried if any attempt came after it.
+        return sum(1 for attempt in self.attempts[:-1] if attempt.rejection)
 
 
 def new_id() -> str:

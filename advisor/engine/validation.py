@@ -8,6 +8,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 import jsonschema_rs
+import msgspec
 
 from advisor.core import text
 from advisor.core.records import ANSWER_LIMIT, Json
@@ -46,7 +47,11 @@ def read(raw: str, form: Form[T], adapted: strict.Adapted) -> T:
         raise Rejected("invalid-json") from None
     if error:
         raise _classify(error)
-    return form.read(answer)
+    try:
+        return form.read(answer)
+    except msgspec.ValidationError:
+        # To a schema 1e30 is a whole number, and to the answer's own type it is none.
+        raise Rejected("wrong-type") from None
 
 
 def _unwrapped(raw: str) -> str:

@@ -72,7 +72,7 @@ def taken(envelope: Envelope) -> None:
         if envelope.status == "running" or config.load().keep_text is not False:
             return
         for one in (envelope, *envelope.members):
-            deposits.discard(one.consultation_id)
+            deposits.forget_text(one.consultation_id)
         with database.transaction() as db:
             answers.forget(db, envelope.consultation_id)
 
@@ -118,10 +118,12 @@ def _stored(identifier: str) -> Envelope:
 def _put_aside(prefix: str | None, workspace: Path) -> Envelope | None:
     """The latest such answer among those that wait for the store to work again."""
     for deposit in reversed(deposits.waiting()):
-        entry = deposit.entry
-        is_meant = entry.id.startswith(prefix) if prefix else entry.workspace == str(workspace)
+        if prefix:
+            is_meant = deposit.entry.id.startswith(prefix.strip().lower())
+        else:
+            is_meant = deposit.entry.workspace == str(workspace)
         if is_meant:
-            return Envelope.from_line(deposit.kept.envelope)
+            return Envelope.from_line(deposit.kept.envelope) if deposit.kept else None
     return None
 
 

@@ -1,6 +1,8 @@
 """The owner's opt-in digest of a workspace's last consultations."""
 
 from collections.abc import Sequence
+from pathlib import Path
+from sqlite3 import Connection
 from typing import Any
 
 from advisor.core import text
@@ -13,9 +15,11 @@ from advisor.exhibits.exhibit import Exhibit
 from advisor.exhibits.workspace import is_workspace
 from advisor.store import answers, database
 
-MOST = 5
+_MOST = 5
 ADDED_KEYS = {"continuity": int}
 _LONGEST = 300
+# The one is text from the web, and the other states facts of a record.
+_NEVER_DIGESTED = ("research", "completion")
 _LEAD = "\n\nBackground only: a digest of earlier consultations here, newest first.\n"
 
 
@@ -28,16 +32,32 @@ def with_digest(
     try:
         with database.transaction() as db:
             answers.expire(db)
-            earlier = answers.recent(db, session.workspace.root, MOST)
+            earlier = digestible(db, session.workspace.root)
     except AdvisorError:
         return message
-    # A completion's answer retells a record, which this seat may not be allowed to see.
-    earlier = [kept for kept in earlier if Envelope.from_line(kept.envelope).kind != "completion"]
     longer = message + _LEAD + "\n".join(_summary(kept) for kept in earlier)
     if not earlier or text.size(longer + exhibit.render(exhibits)) > session.room(form):
         return message
     session.report.add("continuity", len(earlier))
     return longer
+
+
+def digestible(db: Connection, workspace: Path) -> list[answers.Kept]:
+    """An answer can retell a record, which the next seat may not be allowed to see."""
+    recent = answers.recent(db, workspace, _MOST, but_for=_NEVER_DIGESTED)
+    return [kept for kept in recent if not _may_know_a_record(db, kept)]
+
+
+def _may_know_a_record(db: Connection, kept: answers.Kept | None) -> bool:
+    """A follow-up knows all that its thread was shown, and that may no longer be stored."""
+    while kept:
+        envelope = Envelope.from_line(kept.envelope)
+        if any(listed.role == "record" for listed in envelope.exhibits):
+            return True
+        if not envelope.follows:
+            return False
+        kept = answers.get(db, envelope.follows)
+    return True
 
 
 def _summary(kept: answers.Kept) -> str:

@@ -77,7 +77,7 @@ def _store(settings: Settings) -> Iterator[Check]:
             tiers = consultations.totals(db, consultations.Scope())
             total = sum(tier.consultations for tier in tiers.values())
             texts = answers.count(db)
-            usable = len(answers.recent(db, workspace, continuity.MOST))
+            usable = len(continuity.digestible(db, workspace))
     yield Check("store", "ok", f"{count(total, 'consultation')}, {count(texts, 'stored answer')}")
     state = f"on: a digest of {usable} here" if settings.continuity else "off"
     yield Check("continuity", "ok", state)

@@ -2,6 +2,7 @@
 
 import os
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from sqlite3 import Connection
@@ -45,16 +46,17 @@ def question(db: Connection, identifier: str) -> str | None:
     return row["question"] if row else None
 
 
-def recent(db: Connection, workspace: Path, most: int) -> list[Kept]:
-    """Completed consultations whose question is known, newest first. Web text is left out."""
+def recent(db: Connection, workspace: Path, most: int, but_for: Sequence[str]) -> list[Kept]:
+    """Completed consultations whose question is known, newest first, but for those kinds."""
+    kinds = ", ".join("?" for _ in but_for)
     rows = db.execute(
-        """
+        f"""
         SELECT question, envelope, expires FROM consultations JOIN texts USING (id)
         WHERE workspace = ? AND question IS NOT NULL AND outcome = 'accepted' AND job = id
-            AND kind != 'research'
+            AND kind NOT IN ({kinds})
         ORDER BY number DESC LIMIT ?
         """,
-        (os.fsencode(workspace), most),
+        (os.fsencode(workspace), *but_for, most),
     )
     return [Kept(**row) for row in rows]
 

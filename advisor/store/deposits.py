@@ -6,7 +6,7 @@ While the store is locked, full or damaged, a deposit waits in a private file of
 import json
 import time
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from sqlite3 import Connection
 
@@ -21,7 +21,8 @@ _WAITING = "unstored"
 class Deposit:
     entry: consultations.Entry
     ending: consultations.Ending
-    kept: answers.Kept
+    # None once its text has had to go.
+    kept: answers.Kept | None
     # What could not be counted against the limits at the time.
     charges: tuple[spending.Charge, ...] = ()
 
@@ -31,12 +32,13 @@ def put(db: Connection, deposit: Deposit) -> None:
     if consultations.end(db, deposit.entry.id, deposit.ending):
         for charge in deposit.charges:
             spending.add(db, charge)
-    answers.keep(db, deposit.entry.id, deposit.kept)
+    if deposit.kept:
+        answers.keep(db, deposit.entry.id, deposit.kept)
 
 
 def put_aside(deposit: Deposit) -> None:
     """Beside the store or, if that disk is full, in the spare folder."""
-    data = json.dumps(plain.dump(deposit)).encode()
+    data = _encoded(deposit)
     name = f"{deposit.entry.id}.json"
     try:
         paths.replace_file(paths.private_folder(paths.home() / _WAITING) / name, data)
@@ -50,8 +52,8 @@ def waiting() -> list[Deposit]:
     for file in _files():
         # Another process may be moving it into the store.
         with suppress(FileNotFoundError):
-            deposit = plain.load(Deposit, json.loads(file.read_bytes()))
-            if deposit.kept.expires and deposit.kept.expires < time.time():
+            deposit = _read(file)
+            if deposit.kept and deposit.kept.expires and deposit.kept.expires < time.time():
                 file.unlink()
             else:
                 found.append(deposit)
@@ -62,6 +64,22 @@ def discard(identifier: str) -> None:
     for file in _files():
         if file.stem == identifier:
             file.unlink(missing_ok=True)
+
+
+def forget_text(identifier: str) -> None:
+    """How it ended and what it cost must still reach the store."""
+    for file in _files():
+        if file.stem == identifier:
+            with suppress(FileNotFoundError):
+                paths.replace_file(file, _encoded(replace(_read(file), kept=None)))
+
+
+def _encoded(deposit: Deposit) -> bytes:
+    return json.dumps(plain.dump(deposit)).encode()
+
+
+def _read(file: Path) -> Deposit:
+    return plain.load(Deposit, json.loads(file.read_bytes()))
 
 
 def _files() -> list[Path]:

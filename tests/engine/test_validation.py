@@ -185,3 +185,14 @@ def test_a_schema_stays_small_enough_for_a_command_line():
 
 def test_an_answer_too_deep_to_pass_on_is_rejected():
     assert judged("[" * 300 + "]" * 300, caller_schema.form({})) == ("invalid-json", None)
+
+
+def test_a_number_too_large_for_its_field_is_rejected_like_any_wrong_type():
+    ruling = {"claim": 1, "ruling": "unproven", "reason": "r", "disputed": False}
+    ruling |= {"file": "a.py", "line": 1e30, "quote": "x = 1"}
+    lists = {"counter_claims": [], "concessions": [], "open_disputes": []}
+    form = rulings.form(claims=1)
+    raw = json.dumps({"rulings": [ruling], "verdict": "v", **lists})
+    with pytest.raises(Rejected, match="wrong-type"):
+        validation.read(raw, form, strict.adapt(form.schema))
+    assert validation.read(raw.replace("1e+30", "1"), form, strict.adapt(form.schema)).rulings

@@ -8,7 +8,9 @@ from hypothesis import strategies as st
 
 from advisor.core import moments
 from advisor.core.errors import AdvisorError
+from advisor.jobs import history
 from advisor.store import database
+from advisor.store.consultations import Scope
 from tests.world import ADVICE, PACKET
 
 NOW = datetime(2027, 1, 2, 15, 30).astimezone()
@@ -105,3 +107,16 @@ def test_any_words_give_a_moment_or_a_usage_error(typed):
     except AdvisorError as error:
         outcome = error.code
     assert outcome in (True, "usage")
+
+
+CUT_OFF = AdvisorError("response_invalid", "It was stopped.", "Send less.", "length-limit")
+
+
+@pytest.mark.parametrize(
+    ("replies", "retries"),
+    [([CUT_OFF], 0), (["{", CUT_OFF], 1), (["{", "{"], 1), (["{", ADVICE], 1), ([ADVICE], 0)],
+)
+def test_history_counts_the_retries_that_were_made(desk, replies, retries):
+    desk.say(*replies)
+    desk.ask("decision", packet=PACKET)
+    assert history.listing(Scope()).totals["standard"].retries == retries

@@ -120,6 +120,21 @@ def test_result_and_history_agree_after_the_store_was_locked(desk, monkeypatch, 
     assert list(desk.state.glob("unstored/*")) == []
 
 
+def test_an_answer_taken_while_the_store_is_locked_still_counts_as_completed(desk, monkeypatch):
+    monkeypatch.setattr(database, "_LOCK_WAIT_SECONDS", 0.01)
+    desk.settings("[history]\nkeep_text = false")
+    desk.ask("ask", question="Makes the store.")
+    with closing(sqlite3.connect(desk.state / "store.sqlite3", isolation_level=None)) as other:
+        desk.say(lambda evidence: other.execute("BEGIN IMMEDIATE"))
+        result = desk.ask("decision", packet=PACKET)
+        assert fetched(desk, result.id.upper()).advice == result["advice"]
+        results.taken(Envelope.from_json(result))
+        assert b"ADVISOR RESPONSE" not in next(desk.state.glob("unstored/*")).read_bytes()
+    assert history.listing(Scope()).consultations[0].outcome == "accepted"
+    assert history.spent(config.load()).days[0].tokens == 240
+    assert fetched(desk).error.code == "not_found"
+
+
 def test_a_blind_view_survives_a_second_turn_that_fails(desk):
     desk.say(ADVICE, rate_limited())
     result = desk.ask("decision", packet=PACKET, blind=True)

@@ -132,3 +132,10 @@ def test_a_silent_pipe_is_neither_waited_on_nor_taken_for_no_context(world):
     slow = f"(sleep 6; echo LOG) | '{ROOT}/scripts/advisor' ask Why --wait-for-stdin"
     assert world.run("sh", "-c", slow).returncode == 0
     assert "1|LOG" in world.heard[0].text
+
+
+def test_a_schema_file_nested_too_deeply_is_a_usage_error(world):
+    world.write("deep.json", '{"items":' * 600 + "{}" + "}" * 600)
+    done = world.run("advisor", "ask", "Why?", "--schema", "deep.json")
+    assert (done.returncode, world.heard) == (2, [])
+    assert "nested too deeply" in done.stderr

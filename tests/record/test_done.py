@@ -171,6 +171,20 @@ def test_the_record_does_not_reach_another_seat_through_the_digest(worked):
     assert "make check" not in worked.heard[-1].prompt
 
 
+def test_an_answer_that_saw_the_record_stays_out_of_the_digest_with_its_follow_ups(worked):
+    worked.settings("[history]\ncontinuity = true")
+    plain = worked.ask("ask", question="An earlier question?")
+    worked.ask("follow_up", id=plain.id, message="A plain follow-up?")
+    worked.say(*[{"answer": "You ran make check.", "questions": []}] * 2)
+    parent = thread(worked, ("make check", 2, ""))
+    first = worked.ask("ask", question="What ran?", record=True, parent=parent)
+    assert "record" in sent(first).values()
+    worked.ask("follow_up", id=first.id, message="Say it again.")
+    assert worked.ask("ask", question="Why?")["continuity"] == 2
+    assert "A plain follow-up?" in worked.heard[-1].prompt
+    assert "make check" not in worked.heard[-1].prompt
+
+
 def test_the_checks_of_this_threads_latest_advice_go_along(worked):
     parent = thread(worked)
     worked.say(*(ADVICE | {"acceptance_checks": [name]} for name in ("THEIRS", "REPLACED", "OURS")))

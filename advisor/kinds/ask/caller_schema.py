@@ -15,6 +15,8 @@ from advisor.kinds import forms
 from advisor.kinds.ask import patterns
 
 SCHEMA_LIMIT = 128 << 10
+# The validator takes no more levels than this, and twice as many could not be handed to it.
+_DEEPEST = 256
 # Keywords whose values are data, and those whose keys are the caller's own names.
 _DATA = ("const", "enum", "default", "examples")
 _BY_NAME = ("properties", "patternProperties", "$defs", "definitions", "dependentSchemas")
@@ -43,7 +45,18 @@ def parse(data: bytes, name: str) -> Json:
         raise _refusal(f"{name} is not JSON ({error})") from None
     if not isinstance(schema, dict):
         raise _refusal(f"{name} is not a JSON Schema object")
+    if _is_too_deep(schema):
+        raise _refusal("it is nested too deeply")
     return schema
+
+
+def _is_too_deep(schema: Json) -> bool:
+    level: list[Any] = [schema]
+    for _ in range(_DEEPEST):
+        in_objects = [item for node in level if isinstance(node, dict) for item in node.values()]
+        in_arrays = [item for node in level if isinstance(node, list) for item in node]
+        level = in_objects + in_arrays
+    return bool(level)
 
 
 def _usable(schema: Json) -> Json:
