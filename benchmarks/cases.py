@@ -269,7 +269,7 @@ def server():
         world.run("advisor", "install", "--agent", "codex")
         for _ in range(10):
             world.run(hosts.get("codex").program(), "exec", "--skip-git-repo-check", "Hello")
-        late = sum(manifest.load()["trigger"] not in heard.text for heard in world.heard)
+        late = sum(manifest.load().trigger not in heard.text for heard in world.heard)
         yield Row("Codex starts whose first request lacks the trigger", "of 10", "", late, 0, "")
         yield Row("MCP `tools/list`, bytes", "", "", len(json.dumps(start())), 8000, "")
     yield Row("`SKILL.md`, bytes", "", "", (ROOT / "SKILL.md").stat().st_size, 4800, "")

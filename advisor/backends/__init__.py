@@ -5,10 +5,19 @@ from typing import cast
 
 from advisor.backends.checkup import Checkup, HostCheckup, ServerCheckup
 from advisor.backends.contract import Backend
+from advisor.core.errors import AdvisorError
+from advisor.core.records import Seat
+from advisor.system.config import Settings
 
 
 def get(name: str) -> Backend:
     return cast(Backend, importlib.import_module(f"{__name__}.{name}").BACKEND)
+
+
+def check_seat(seat: Seat, settings: Settings) -> None:
+    if problem := get(seat.backend).seat_problem(seat):
+        message = f"{settings.path}: in `{seat.name}`, {problem}."
+        raise AdvisorError("config_invalid", message, "Change it with `advisor-models set`.")
 
 
 def checkup_of(name: str) -> Checkup:

@@ -2,10 +2,12 @@
 
 import argparse
 import json
+from dataclasses import asdict
 from pathlib import Path
 from typing import NoReturn
 
-from advisor.core.errors import AdvisorError, as_advisor_error
+from advisor.core.errors import AdvisorError
+from advisor.doors.availability import Available, Unavailable
 from advisor.roots import parents
 from advisor.system import config
 
@@ -27,9 +29,9 @@ def main() -> None:
                 "The environment names no parent thread.",
                 "Run this from a Codex or Claude Code session.",
             )
-        line = parents.available(found, config.load())
+        line = asdict(Available.to(found, config.load()))
     except Exception as error:
-        line = parents.unavailable(as_advisor_error(error))
+        line = asdict(Unavailable.because(error))
     print(json.dumps(line))
 
 

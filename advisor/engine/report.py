@@ -1,4 +1,4 @@
-"""What a consultation has to say of itself, gathered as it runs. It becomes the envelope."""
+"""What a consultation has to say of itself, gathered as it runs. It is shown and stored."""
 
 import time
 from collections.abc import Iterable
@@ -7,9 +7,12 @@ from typing import Any
 
 from advisor.core import plain, text
 from advisor.core.records import Seat, Usage
-from advisor.engine.envelope import Cost, Envelope, Listing, Runtime, Selection
+from advisor.engine.envelope import Cost, Envelope, Listing, Runtime, Selection, new_id
+from advisor.engine.preview import PlannedRequest, Preview
 from advisor.engine.thread import Thread
 from advisor.exhibits.exhibit import Exhibit
+from advisor.store import answers
+from advisor.store.consultations import Ending
 
 
 @dataclass(kw_only=True)
@@ -44,6 +47,18 @@ class Report:
     def warn(self, warning: str) -> None:
         self.warnings.append(text.one_line(warning))
 
+    def for_member(self, label: str) -> "Report":
+        return Report(id=new_id(), kind=self.kind, label=label, question=self.question)
+
+    def preview(self, requests: list[PlannedRequest]) -> Preview:
+        return Preview(
+            kind=self.kind,
+            requests=requests,
+            exhibits=list(self.listings),
+            warnings=self.warnings,
+            added=self.added,
+        )
+
     def envelope(self, seat: Seat, thread: Thread | None, proof: Runtime | None) -> Envelope:
         """As it stands, with no outcome yet."""
         attempts = list(thread.attempts) if thread else []
@@ -73,4 +88,25 @@ class Report:
             members=self.members,
             warnings=list(self.warnings),
             added=dict(self.added),
+        )
+
+    def ending(self, envelope: Envelope, thread: Thread | None) -> Ending:
+        """What the history remembers after the text has gone."""
+        return Ending(
+            outcome=str(envelope.outcome),
+            error=envelope.error.code if envelope.error else None,
+            thread_id=thread.id if thread else None,
+            state=plain.dump(self.state),
+            fingerprint=self.fingerprint,
+            duration_ms=envelope.usage.total_duration_ms,
+            retries=envelope.retries,
+            usage=envelope.usage.totals,
+            cost_usd=envelope.usage.cost_usd,
+        )
+
+    def kept(self, envelope: Envelope, keep_text: bool | None) -> answers.Kept:
+        return answers.Kept(
+            question=None if keep_text is False else text.printable(self.question),
+            envelope=envelope.to_line(),
+            expires=answers.expiry(keep_text),
         )

@@ -1,6 +1,5 @@
 """A session: all that a kind's `run` may do. It takes proven turns, alone or through members."""
 
-import json
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
@@ -9,11 +8,10 @@ from typing import Any, Generic, TypeVar
 
 from advisor import backends
 from advisor.backends.contract import Evidence
-from advisor.core import plain, text
-from advisor.core.errors import AdvisorError
+from advisor.core import text
 from advisor.core.records import INPUT_LIMIT, Parent, Seat
 from advisor.engine import failures, strict
-from advisor.engine.envelope import Envelope, Selection, new_id
+from advisor.engine.envelope import Envelope, Selection
 from advisor.engine.form import Answer, Form
 from advisor.engine.job import Job
 from advisor.engine.ledger import Ledger
@@ -24,15 +22,11 @@ from advisor.exhibits import exhibit, secrets
 from advisor.exhibits.exhibit import Exhibit
 from advisor.exhibits.manifest import Manifest
 from advisor.exhibits.workspace import Workspace
-from advisor.store import answers, consultations
+from advisor.store import consultations
 from advisor.store.deposits import Deposit
 from advisor.system.config import Settings
 
 T = TypeVar("T")
-
-# Numbered code takes about this many bytes a token, and prose more.
-_BYTES_PER_TOKEN = 3
-_MOST_ANSWER_TOKENS = 8000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -77,6 +71,7 @@ class Session:
         # The thread that is being gone on in, if this is a follow-up.
         self.resumed: str | None = None
         self._shared = shared
+        self._parent_id = shared.parent.thread_id if shared.parent else None
         self._thread: Thread | None = None
         self._admitted = False
         self._bytes_in_thread = 0
@@ -104,12 +99,7 @@ class Session:
 
     def room(self, form: Form[Any]) -> int:
         """The bytes that the next message may take, with its exhibits."""
-        window = self.seat.context_tokens
-        if window is None:
-            return INPUT_LIMIT
-        for_answer = min(window // 4, _MOST_ANSWER_TOKENS)
-        taken = text.size(form.instructions) + len(json.dumps(form.schema)) + self._bytes_in_thread
-        return max(0, min(INPUT_LIMIT, (window - for_answer) * _BYTES_PER_TOKEN - taken))
+        return form.room_on(self.seat, self._bytes_in_thread)
 
     def resume(self, thread_id: str, earlier: Evidence | None) -> None:
         self.resumed = thread_id
@@ -127,8 +117,8 @@ class Session:
     ) -> T:
         """Take one turn. `stage` labels its progress; a dry run also shows `foreseen` messages."""
         prompt = message + exhibit.render(exhibits)
-        self._check(self.seat)
-        self._check_size(prompt, self.room(form))
+        self._require_allowed(self.seat)
+        form.require_room(prompt, self.seat, self._bytes_in_thread)
         self.report.list_exhibits(exhibits)
         if self._shared.dry_run:
             raise WouldAsk([self._planned(form, [prompt, *foreseen])])
@@ -141,7 +131,7 @@ class Session:
     def parallel(self, members: Sequence[Member[T]]) -> list[Concluded[T]]:
         """Nothing passes between members. Raises if all of them fail, or one is cancelled."""
         for member in members:
-            self._check(member.seat)
+            self._require_allowed(member.seat)
         sessions = [self._session_for(member) for member in members]
         if self._shared.dry_run:
             previews = [
@@ -175,7 +165,7 @@ class Session:
             seat=self.seat,
             settings=self.settings,
             label=self.report.label,
-            parent_id=self.parent.thread_id if self.parent else None,
+            parent_id=self._parent_id,
             resume=self.resumed,
         )
 
@@ -202,13 +192,7 @@ class Session:
             run(self)
         except WouldAsk as stopped:
             requests = stopped.requests
-        return Preview(
-            kind=self.report.kind,
-            requests=requests,
-            exhibits=list(self.report.listings),
-            warnings=self.report.warnings,
-            added=self.report.added,
-        )
+        return self.report.preview(requests)
 
     def _take_turn(self, form: Form[T], prompt: str, stage: str) -> T:
         assert self._thread, "the session has begun"
@@ -232,25 +216,13 @@ class Session:
             session._admitted = True
         self._shared.on_begin(self._envelope())
 
-    def _check(self, seat: Seat) -> None:
+    def _require_allowed(self, seat: Seat) -> None:
         """Every request passes here, so no kind and no door can go round these checks."""
         self.workspace.admit()
-        check_seat(seat, self.settings)
-
-    def _check_size(self, prompt: str, room: int) -> None:
-        if text.size(prompt) <= room:
-            return
-        if room == INPUT_LIMIT:
-            raise text.too_large("The text with its exhibits", INPUT_LIMIT)
-        hint = f"Send less, or raise context_tokens of `{self.seat.name}` if the model holds more."
-        raise text.too_large(
-            "For this seat's context_tokens, the text with its exhibits", room, hint
-        )
+        backends.check_seat(seat, self.settings)
 
     def _session_for(self, member: Member[T]) -> "Session":
-        report = Report(
-            id=new_id(), kind=self.report.kind, label=member.label, question=self.report.question
-        )
+        report = self.report.for_member(member.label)
         return Session(self._shared, report, self.workspace, member.seat)
 
     def _list_exhibits_of(self, members: Sequence["Session"]) -> None:
@@ -282,35 +254,17 @@ class Session:
             folder=str(self.workspace.folder),
             kind=self.report.kind,
             seat=self.seat,
-            parent=self.parent.thread_id if self.parent else None,
+            parent=self._parent_id,
         )
 
     def _store(self, envelope: Envelope) -> Envelope:
-        ending = consultations.Ending(
-            outcome=str(envelope.outcome),
-            error=envelope.error.code if envelope.error else None,
-            thread_id=self._thread.id if self._thread else None,
-            state=plain.dump(self.report.state),
-            fingerprint=self.report.fingerprint,
-            duration_ms=envelope.usage.total_duration_ms,
-            retries=envelope.retries,
-            usage=envelope.usage.totals,
-            cost_usd=envelope.usage.cost_usd,
+        deposit = Deposit(
+            entry=self._entry(),
+            ending=self.report.ending(envelope, self._thread),
+            kept=self.report.kept(envelope, self.settings.keep_text),
         )
-        keep_text = self.settings.keep_text
-        kept = answers.Kept(
-            question=None if keep_text is False else text.printable(self.report.question),
-            envelope=envelope.to_line(),
-            expires=answers.expiry(keep_text),
-        )
-        warning = self._shared.ledger.store(Deposit(entry=self._entry(), ending=ending, kept=kept))
+        warning = self._shared.ledger.store(deposit)
         return replace(envelope, warnings=[*envelope.warnings, warning]) if warning else envelope
-
-
-def check_seat(seat: Seat, settings: Settings) -> None:
-    if problem := backends.get(seat.backend).seat_problem(seat):
-        message = f"{settings.path}: in `{seat.name}`, {problem}."
-        raise AdvisorError("config_invalid", message, "Change it with `advisor-models set`.")
 
 
 def _require_one_answer(members: list[Envelope]) -> None:

@@ -9,6 +9,7 @@ from sqlite3 import Connection
 from advisor.core import text
 from advisor.core.records import Usage
 from advisor.engine import allowances, settling
+from advisor.kinds import registry
 from advisor.store import answers, consultations, findings, spending
 from advisor.store.consultations import Ending, Entry, Scope, Totals
 from advisor.system.config import Settings
@@ -89,7 +90,7 @@ def listing(
 
 def clear(scope: Scope) -> Cleared:
     with settling.settled_store() as db:
-        if scope.kind in (None, "review", "gate"):
+        if scope.kind is None or registry.get(scope.kind).keeps_findings:
             findings.clear(db, scope.workspace)
         return Cleared(consultations.clear(db, scope))
 

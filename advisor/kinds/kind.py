@@ -55,5 +55,7 @@ class Kind(Generic[ArgumentsT]):
     allowance: Callable[[Settings], Allowance] = allowances.for_consultations
     # Whether the caller picks the seat, with a tier or a preset.
     seated: bool = True
+    # Whether its findings last from one run to the next, and so go when its history is cleared.
+    keeps_findings: bool = False
     # Whether `run` moves to a workspace other than the caller's.
     finds_workspace: bool = False

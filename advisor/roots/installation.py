@@ -10,8 +10,8 @@ from advisor.core.records import Json
 from advisor.system import manifest, process, programs
 
 _ABOUT = manifest.load()
-PLUGIN: str = _ABOUT["name"]
-MARKETPLACE: str = _ABOUT["marketplace"]
+PLUGIN = _ABOUT.name
+MARKETPLACE = _ABOUT.marketplace
 PLUGIN_ID = f"{PLUGIN}@{MARKETPLACE}"
 
 
@@ -76,9 +76,9 @@ def description(version: str) -> Json:
     return {
         "name": PLUGIN,
         "version": version,
-        "description": _ABOUT["description"],
-        "author": {"name": _ABOUT["author"]},
-        "license": _ABOUT["license"],
+        "description": _ABOUT.description,
+        "author": {"name": _ABOUT.author},
+        "license": _ABOUT.license,
     }
 
 

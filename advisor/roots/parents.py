@@ -1,4 +1,4 @@
-"""Identify the thread that asks, and tell it what it may ask for.
+"""Identify the thread that asks.
 
 The preflight runs with nothing installed, so this needs only the standard library.
 """
@@ -7,12 +7,10 @@ import os
 from pathlib import Path
 
 from advisor import hosts
-from advisor.core.errors import AdvisorError
-from advisor.core.records import TIERS, Json, Parent, Seat
+from advisor.core.records import Json, Parent
 from advisor.hosts import traces
 from advisor.roots import ROOTS
 from advisor.roots.contract import Origin, no_parent
-from advisor.system.config import Settings
 
 
 def declared(thread_id: str | None = None, sessions: Path | None = None) -> Parent | None:
@@ -52,24 +50,3 @@ def _identify(thread_id: str, sessions: Path | None, candidates: list[str]) -> P
             except OSError as error:
                 raise no_parent(thread_id, f"its transcript: {error.strerror}") from None
     raise no_parent(thread_id, "it has no transcripts")
-
-
-def available(parent: Parent, settings: Settings) -> Json:
-    return {
-        "status": "available",
-        "host": parent.host,
-        "thread_id": parent.thread_id,
-        "sandbox_policy_type": parent.sandbox,
-        "tiers": {name: _pair(settings.seats[name]) for name in TIERS},
-        "presets": {name: _pair(settings.seats[name]) for name in settings.presets},
-    }
-
-
-def unavailable(error: AdvisorError) -> Json:
-    reason = "config_invalid" if error.code == "config_invalid" else "parent_runtime_unavailable"
-    message = f"{error.message} {error.hint}"
-    return {"status": "unavailable", "reason_type": reason, "message": message}
-
-
-def _pair(seat: Seat) -> Json:
-    return {"model": seat.model, "effort": seat.effort}

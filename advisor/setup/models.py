@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from typing import TypedDict
 
+from advisor.backends import check_seat
 from advisor.core import plain
 from advisor.core.errors import AdvisorError
 from advisor.core.records import HOSTS, TIERS, Seat
-from advisor.engine.session import check_seat
 from advisor.jobs.request import Request
 from advisor.kinds import ask
 from advisor.system import config, config_edit, default_seats, paths

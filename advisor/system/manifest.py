@@ -1,10 +1,27 @@
-"""plugin.toml."""
+"""plugin.toml, whose comments say what each key is for."""
 
 import tomllib
+from dataclasses import dataclass
 
-from advisor.core.records import Json
 from advisor.system import paths
 
+# The names of environment variables, in groups.
+Variables = dict[str, list[str]]
 
-def load() -> Json:
-    return tomllib.loads(paths.shipped("plugin.toml").read_text("utf-8"))
+
+@dataclass(frozen=True, kw_only=True)
+class Plugin:
+    name: str
+    marketplace: str
+    description: str
+    author: str
+    license: str
+    skill: str
+    trigger: str
+    instructions: str
+    variables: Variables
+    marketplace_variables: Variables
+
+
+def load() -> Plugin:
+    return Plugin(**tomllib.loads(paths.shipped("plugin.toml").read_text("utf-8")))

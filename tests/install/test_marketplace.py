@@ -94,7 +94,7 @@ def test_the_committed_files_are_what_the_generator_writes(tmp_path):
 
 
 def test_codex_shows_all_of_the_trigger():
-    assert len(manifest.load()["trigger"]) <= 250
+    assert len(manifest.load().trigger) <= 250
 
 
 def test_claude_code_finds_nothing_wrong_with_the_manifests(world, market):
@@ -108,7 +108,7 @@ def test_from_a_url_to_a_consultation_and_through_an_update(world, market, root)
     assert consult(world, root)["advice"] == ADVICE
     first_request = roots.requests(world)[0].text
     # Codex 0.153 hides a server's instructions.
-    assert manifest.load()["trigger"] in first_request or world.is_codex("0.153")
+    assert manifest.load().trigger in first_request or world.is_codex("0.153")
     assert first_request.count("- advisor:consultation") == 1
     added = [path.relative_to(plugin) for path in set(plugin.rglob("*")) - shipped]
     hosts_own = (".git", ".in_use", ".codex-marketplace-install.json")

@@ -30,7 +30,7 @@ def test_an_unattended_root_is_told_when_to_consult_and_does(either, root):
     first = roots.requests(either)[0].text
     # Codex 0.153 hides the server's instructions, but still shows the skill's description.
     old = root == "codex" and either.is_codex("0.153")
-    assert ("Use before a costly choice" if old else manifest.load()["trigger"]) in first
+    assert ("Use before a costly choice" if old else manifest.load().trigger) in first
     assert "- advisor:consultation" in first
     (result,) = roots.envelopes(either)
     assert (result["advice"], result["selection"]["backend"]) == (ADVICE, either.host)

@@ -1,12 +1,13 @@
 """Answer one tool call. This runs in a thread, and knows nothing of the protocol."""
 
 import threading
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from datetime import datetime
 
 from advisor.core import moments, plain
-from advisor.core.errors import as_advisor_error, cancelled
+from advisor.core.errors import cancelled
 from advisor.core.records import Json, Progress
+from advisor.doors.availability import Available, Unavailable
 from advisor.doors.mcp import brief, tools, workspaces
 from advisor.doors.mcp.tools import Given
 from advisor.engine import failures
@@ -14,7 +15,6 @@ from advisor.engine.envelope import Envelope
 from advisor.jobs import background, history, results, running
 from advisor.jobs.request import Request
 from advisor.kinds import registry
-from advisor.roots import parents
 from advisor.roots.contract import Origin
 from advisor.store.consultations import Scope
 from advisor.system import config
@@ -49,7 +49,7 @@ def answer(name: str, arguments: Json, call: Call) -> Json:
         return _WITHOUT_A_MODEL[name](given, call)
     except Exception as error:
         if name == "preflight":
-            return parents.unavailable(as_advisor_error(error))
+            return asdict(Unavailable.because(error))
         return brief.of(Envelope.refusal(failures.describe(error), kind=None))
 
 
@@ -77,8 +77,8 @@ def _consult(kind: str, given: Given, call: Call) -> Json:
 
 def _preflight(_given: Given, call: Call) -> Json:
     settings = config.load()
-    available = parents.available(call.origin.parent, settings)
-    return available | {"settings_revision": settings.revision}
+    available = Available.to(call.origin.parent, settings)
+    return asdict(available) | {"settings_revision": settings.revision}
 
 
 def _result(given: Given, call: Call) -> Json:
@@ -96,9 +96,10 @@ def _cancel(given: Given, call: Call) -> Json:
 def _history(given: Given, call: Call) -> Json:
     arguments = given.read(tools.History)
     workspace = None if arguments.all else workspaces.for_history(call.origin)
-    since = arguments.since and moments.parse(arguments.since, datetime.now().astimezone())
+    now = datetime.now().astimezone()
+    since = moments.parse(arguments.since, now) if arguments.since else None
     scope = Scope(workspace=workspace, kind=arguments.kind)
-    found = history.listing(scope, arguments.limit, arguments.search, since or None)
+    found = history.listing(scope, arguments.limit, arguments.search, since)
     return dict(plain.dump(found))
 
 

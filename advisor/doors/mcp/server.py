@@ -34,7 +34,8 @@ def serve(patience: float) -> None:
 
 
 async def _serve(patience: float) -> None:
-    closed, about = threading.Event(), manifest.load()
+    closed = threading.Event()
+    plugin = manifest.load()
     # A call mostly waits for its worker, so `cancel` must not queue behind the others.
     anyio.to_thread.current_default_thread_limiter().total_tokens = 1000
 
@@ -51,12 +52,14 @@ async def _serve(patience: float) -> None:
             if not closed.is_set():
                 call.withdrawn.set()
             raise
-        return _result(answer, failed=params.name != "cancel" and bool(answer.get("error")))
+        # What `cancel` returns has an error when all has gone well.
+        failed = params.name != "cancel" and bool(answer.get("error"))
+        return _result(answer, failed)
 
     server = Server(
-        about["name"],
+        plugin.name,
         version=__version__,
-        instructions=about["trigger"],
+        instructions=plugin.trigger,
         on_list_tools=_list_tools,
         on_call_tool=call_tool,
     )
@@ -81,7 +84,8 @@ async def _list_tools(_context: Context, _params: object) -> types.ListToolsResu
 
 
 def _call(context: Context, patience: float, closed: threading.Event) -> Call:
-    steps, client = itertools.count(1), context.session.client_params
+    steps = itertools.count(1)
+    client = context.session.client_params
 
     def progress(who: str, what: str) -> None:
         message = text.labelled(who, what)

@@ -13,4 +13,5 @@ KIND = Kind(
     formats=review.KIND.formats,
     added_keys={**review.KIND.added_keys, "by_others": list[str]},
     allowance=allowances.for_hooks,
+    keeps_findings=True,
 )

@@ -21,4 +21,5 @@ KIND = Kind(
     formats=FORMATS,
     added_keys={"scope": Extent},
     follow_up=ask.FREE_QUESTION,
+    keeps_findings=True,
 )

@@ -17,7 +17,7 @@ def add(file: Path) -> None:
     if b"\0" in content or file.is_dir():
         raise AdvisorError("usage", f"{file} is not a UTF-8 text file.", "Save it as UTF-8.")
     newline = b"\r\n" if b"\r\n" in content else b"\n"
-    lines = [_BEGIN, *manifest.load()["instructions"].encode().splitlines(), _END]
+    lines = [_BEGIN, *manifest.load().instructions.encode().splitlines(), _END]
     block = newline.join(lines) + newline
     if found := _BLOCK.search(content):
         content = content[: found.end("gap")] + block + content[found.end() :]

@@ -27,7 +27,7 @@ def folder(host: str) -> Path:
 def files(host: str, wanted: Hooks, settings: Settings) -> Files:
     installation = INSTALLATIONS[host]
     content = skill() | _references() | _launchers()
-    content["README.md"] = f"{manifest.load()['description']}\n\nSee references/operations.md.\n"
+    content["README.md"] = f"{manifest.load().description}\n\nSee references/operations.md.\n"
     if wanted != hooks.NONE:
         content[hooks.FILE] = hooks.text(wanted, installation.PLAN_EVENT)
     start = server.staged(settings)
@@ -39,7 +39,7 @@ def files(host: str, wanted: Hooks, settings: Settings) -> Files:
 
 def skill() -> Files:
     """Codex finds a skill only in a folder of its own, and drops symlinks."""
-    return {f"skills/{manifest.load()['skill']}/SKILL.md": _shipped("SKILL.md")}
+    return {f"skills/{manifest.load().skill}/SKILL.md": _shipped("SKILL.md")}
 
 
 def stage(target: Path, content: Files) -> None:

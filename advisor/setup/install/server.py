@@ -17,7 +17,7 @@ _PATIENCE = ["--patience", str(_TOOL_TIMEOUT - 60)]
 def staged(settings: Settings) -> Server:
     """This interpreter and this home, whatever environment the host has."""
     python, *arguments = paths.python("advisor")
-    variables = _listed("variables") | owners_variables(settings)
+    variables = _names(manifest.load().variables) | owners_variables(settings)
     return Server(
         program=Path(python),
         arguments=[*arguments, "mcp", *_PATIENCE],
@@ -28,7 +28,8 @@ def staged(settings: Settings) -> Server:
 
 
 def committed() -> Server:
-    variables = _listed("variables") | _listed("marketplace_variables") | _hosts_variables()
+    plugin = manifest.load()
+    variables = _names(plugin.variables) | _names(plugin.marketplace_variables) | _hosts_variables()
     return Server(
         program=Path("scripts/serve"),
         arguments=_PATIENCE,
@@ -51,5 +52,5 @@ def _hosts_variables() -> set[str]:
     return names
 
 
-def _listed(table: str) -> set[str]:
-    return {name for group in manifest.load()[table].values() for name in group}
+def _names(groups: manifest.Variables) -> set[str]:
+    return {name for group in groups.values() for name in group}

@@ -1,0 +1,13 @@
+"""What import-linter's contracts cannot see."""
+
+from graphlib import TopologicalSorter
+
+import grimp
+
+
+def test_no_module_imports_the_package_that_imports_it():
+    graph = grimp.build_graph("advisor", cache_dir=None)
+    imports = {module: graph.find_modules_directly_imported_by(module) for module in graph.modules}
+    # A cycle of any length raises CycleError, which names its modules.
+    order = list(TopologicalSorter(imports).static_order())
+    assert order.index("advisor.kinds.ask.run") < order.index("advisor.kinds.ask")
