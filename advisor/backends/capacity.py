@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from time import monotonic, sleep
+from time import monotonic
 
 from advisor.backends.contract import Call, Evidence
 from advisor.backends.failures import AtCapacity
@@ -27,14 +27,7 @@ def wait_out(send_once: Callable[[Call], Evidence], call: Call) -> Evidence:
                 raise
         pause = min(pause, time_left)
         call.say(f"the provider is at capacity; trying again in {pause:.0f} s")
-        _sleep(pause, call.watch)
+        process.sleep(pause, call.watch)
         pause *= 2
         if call.resume:
             call = replace(call, prompt=GO_ON)
-
-
-def _sleep(seconds: float, watch: process.Watch) -> None:
-    end = monotonic() + seconds
-    while monotonic() < end:
-        watch()
-        sleep(process.TICK)

@@ -9,11 +9,9 @@ from pathlib import Path
 from advisor.backends import failures
 from advisor.backends.contract import Call
 from advisor.core.errors import AdvisorError, sandboxed
-from advisor.system import process
+from advisor.system import process, programs
 
 _LOGGED_LINES = 40
-# One of these is set in the shell of each root.
-_AGENT_VARIABLES = ("CODEX_THREAD_ID", "CODEX_SANDBOX_NETWORK_DISABLED", "CLAUDE_CODE_SESSION_ID")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,7 +48,7 @@ def require_access(home: Path, host_title: str) -> None:
 
 
 def unwritable(home: Path, host_title: str) -> AdvisorError:
-    if any(os.environ.get(name) for name in _AGENT_VARIABLES):
+    if programs.may_be_sandboxed():
         return sandboxed(f"it may not write to {home}")
     message = f"{host_title} cannot write to its folder, {home}."
     return AdvisorError("host_failed", message, "Make that folder writable.")

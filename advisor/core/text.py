@@ -1,6 +1,7 @@
 """Rules that keep other people's text from acting as anything but text."""
 
 import re
+from collections.abc import Sequence
 
 from advisor.core.errors import AdvisorError, Code
 
@@ -63,6 +64,11 @@ def size(text: str) -> int:
 
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}" + ("" if number == 1 else "s")
+
+
+def listed(names: Sequence[str], most: int) -> str:
+    first = ", ".join(names[:most])
+    return f"{first} and {len(names) - most:,} more" if len(names) > most else first
 
 
 def too_large(what: str, limit: int, hint: str = "Send less, or split it.") -> AdvisorError:

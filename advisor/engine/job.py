@@ -1,7 +1,6 @@
 """A job: the scratch folder, the slots and the stop signal that one run's sessions share."""
 
 import errno
-import os
 import threading
 import time
 from collections.abc import Iterator, Sequence
@@ -10,24 +9,22 @@ from pathlib import Path
 
 from advisor.core.errors import AdvisorError, cancelled, sandboxed
 from advisor.core.records import Progress
-from advisor.system import leases, paths, process
+from advisor.system import leases, paths, process, programs
 
 _HEARTBEAT_SECONDS = 10
 _RUN = "run"
 _CANCEL = "cancel"
 _READ_ONLY = (errno.EROFS, errno.EPERM, errno.EACCES)
-# A host sets one of these for the commands that its agent runs, which it may have sandboxed.
-_AGENTS_SHELL = (
-    "CODEX_THREAD_ID",
-    "CODEX_SANDBOX",
-    "CODEX_SANDBOX_NETWORK_DISABLED",
-    "SANDBOX_RUNTIME",
-)
 
 
 class Job:
     def __init__(
-        self, identifier: str, progress: Progress, stop: threading.Event, time_limit: float | None
+        self,
+        identifier: str,
+        *,
+        progress: Progress,
+        stop: threading.Event,
+        time_limit: float | None,
     ) -> None:
         """`time_limit` bounds the whole job in seconds, waiting included."""
         self.id = identifier
@@ -126,7 +123,7 @@ def _claim(identifier: str, under: Path) -> leases.Lease:
 
 
 def _read_only(folder: Path) -> AdvisorError:
-    if any(name in os.environ for name in _AGENTS_SHELL):
+    if programs.may_be_sandboxed():
         return sandboxed(f"it may not write to {folder}")
     return AdvisorError(
         "config_invalid",

@@ -58,8 +58,8 @@ class Ledger:
 
     def store(self, deposit: deposits.Deposit) -> str | None:
         """Returns a warning if the store could not take it."""
-        is_last = deposit.entry.id == deposit.entry.job
-        if is_last:
+        # The whole ends after its members, so it carries what is left to count.
+        if not deposit.entry.is_member:
             deposit = replace(deposit, charges=tuple(self._uncounted))
         fault = self.fault
         if not fault:

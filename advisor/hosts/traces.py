@@ -1,4 +1,4 @@
-"""Read the JSON lines that hosts write, whatever shape they turn out to have."""
+"""Read the JSON that hosts and servers write, whatever shape it turns out to have."""
 
 import io
 import json
@@ -63,6 +63,10 @@ def string(value: Any) -> str | None:
 def number(value: Any) -> int:
     """A count, or 0 for what cannot be one."""
     return value if type(value) is int and 0 <= value < 2**48 else 0
+
+
+def dollars(value: Any) -> float | None:
+    return float(value) if type(value) in (int, float) and 0 <= value < 1e9 else None
 
 
 def _records(stream: IO[bytes], what: str) -> Iterator[Json]:

@@ -133,7 +133,7 @@ def _row(db: Connection, entry: Entry) -> Row:
     question = answers.question(db, entry.id)
     return Row(
         consultation_id=entry.id,
-        part_of=None if entry.job == entry.id else entry.job,
+        part_of=entry.job if entry.is_member else None,
         started=time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(entry.started)),
         about=text.shortened(question, _LONGEST_ABOUT) if question else None,
         workspace=entry.workspace,

@@ -59,7 +59,7 @@ def fetch(
 
 def cancel(prefix: str, workspace: Path) -> Envelope:
     entry = _entry(prefix, workspace)
-    if entry.job != entry.id:
+    if entry.is_member:
         message = f"{entry.id} is one member of {entry.job}, and cannot be cancelled alone."
         raise AdvisorError("usage", message, f"Cancel {entry.job[:8]} to end them all.")
     job.ask_to_stop(entry.job)
@@ -83,11 +83,11 @@ def story(envelope: Envelope) -> Story:
         entry = consultations.find(db, envelope.consultation_id)
         thread_id = entry.ending and entry.ending.thread_id
         in_thread = consultations.in_thread(db, thread_id) if thread_id else []
-        follow_ups = [
-            Exchange(kept.question, Envelope.from_line(kept.envelope), later.started)
-            for later in in_thread
-            if later.started > entry.started and (kept := answers.get(db, later.id))
-        ]
+        follow_ups = []
+        for later in in_thread:
+            if later.started > entry.started and (kept := answers.get(db, later.id)):
+                answer = Envelope.from_line(kept.envelope)
+                follow_ups.append(Exchange(kept.question, answer, later.started))
         return Story(Exchange(answers.question(db, entry.id), envelope, entry.started), follow_ups)
     return Story(Exchange(None, envelope, time.time()))
 

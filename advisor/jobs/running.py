@@ -35,7 +35,8 @@ def run(
     on_begin: OnBegin = quietly,
 ) -> Envelope:
     """Whatever happens, the result is an envelope."""
-    job = Job(request.id, progress, stop or threading.Event(), request.time_limit)
+    stop = stop or threading.Event()
+    job = Job(request.id, progress=progress, stop=stop, time_limit=request.time_limit)
     try:
         session = _session(request, job, on_begin, dry_run=False)
         return session.conclude(_work(request)).envelope
@@ -47,7 +48,7 @@ def run(
 
 
 def preview(request: Request) -> Preview:
-    job = Job(request.id, quietly, threading.Event(), time_limit=None)
+    job = Job(request.id, progress=quietly, stop=threading.Event(), time_limit=None)
     return _session(request, job, quietly, dry_run=True).preview(_work(request))
 
 

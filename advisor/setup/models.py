@@ -71,7 +71,7 @@ def set_seat(name: str, given: Given) -> None:
     if "base_url" in changes or changes.get("backend") in HOSTS:
         # One server's key must not follow the seat to another.
         changes = dict.fromkeys(_SERVER_KEYS) | changes
-    config_edit.set_seats({name: changes}, lambda after: check_seat(after.seats[name], after))
+    config_edit.set_seat(name, changes, vet=lambda after: check_seat(after.seats[name], after))
 
 
 def trial_seat(given: Given, settings: Settings) -> Seat:

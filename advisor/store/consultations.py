@@ -40,6 +40,10 @@ class Entry:
     parent: str | None = None
     ending: Ending | None = None
 
+    @property
+    def is_member(self) -> bool:
+        return self.job != self.id
+
 
 @dataclass(frozen=True, kw_only=True)
 class Scope:
@@ -154,13 +158,14 @@ def totals(db: Connection, scope: Scope) -> dict[str, Totals]:
     where, values = scope.condition()
     rows = db.execute(
         f"""
-        SELECT tier, SUM(consultations), SUM(completed), SUM(retries), SUM(input), SUM(output),
-            SUM(duration_ms)
+        SELECT tier, SUM(consultations) AS consultations, SUM(completed) AS completed,
+            SUM(retries) AS retries, SUM(input) AS input, SUM(output) AS output,
+            SUM(duration_ms) AS duration_ms
         FROM totals WHERE {where} GROUP BY tier
         """,
         values,
     )
-    return {tier: Totals(*sums) for tier, *sums in rows}
+    return {row["tier"]: plain.load(Totals, dict(row)) for row in rows}
 
 
 def clear(db: Connection, scope: Scope) -> int:

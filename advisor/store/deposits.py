@@ -57,7 +57,7 @@ def waiting() -> list[Deposit]:
                 file.unlink()
             else:
                 found.append(deposit)
-    return sorted(found, key=lambda one: (one.entry.id == one.entry.job, one.entry.started))
+    return sorted(found, key=lambda one: (not one.entry.is_member, one.entry.started))
 
 
 def discard(identifier: str) -> None:

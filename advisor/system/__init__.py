@@ -1,1 +1,1 @@
-"""Processes, folders, settings, the store and git. POSIX-only calls stay here."""
+"""Processes, folders, settings and git. POSIX-only calls stay here."""

@@ -18,13 +18,11 @@ from advisor.system import config, default_seats, leases, paths
 Vet = Callable[[config.Settings], object]
 
 
-def set_seats(seats: Mapping[str, Mapping[str, object]], vet: Vet = id) -> None:
-    """Set keys of tiers and presets. A key whose value is None is removed."""
+def set_seat(name: str, values: Mapping[str, object], vet: Vet) -> None:
+    """Set keys of a tier or a preset. A key whose value is None is removed."""
 
     def edit(before: bytes) -> bytes:
-        text = _text(before)
-        for name, values in seats.items():
-            text = _set(text, name, values)
+        text = _set(_text(before), name, values)
         vet(config.parse(text.encode(), config.owner_file()))
         return text.encode()
 
@@ -39,7 +37,9 @@ def reset(name: str | None) -> None:
 
     def edit(before: bytes) -> bytes:
         text = _text(before)
-        if name not in (None, *TIERS) and _find(tomlkit.parse(text), str(name)) is None:
+        is_preset = name is not None and name not in TIERS
+        if is_preset and _find(tomlkit.parse(text), str(name)) is None:
+            # This raises, and names the seats that there are.
             config.load().named(str(name))
         for seat in [name] if name else TIERS:
             text = _drop(text, seat)
@@ -83,10 +83,10 @@ def _text(data: bytes) -> str:
     """A bad value can be mended by an edit. Anything but tables where they belong cannot."""
     document = config.toml(data, config.owner_file())
     presets = document.get("presets", {})
-    tables = [presets, *(document.get(name, {}) for name in TIERS)]
-    if not all(isinstance(table, dict) for table in tables) or not all(
-        isinstance(table, dict) for table in presets.values()
-    ):
+    seats = [document.get(name, {}) for name in TIERS]
+    seats += presets.values() if isinstance(presets, dict) else [presets]
+    if not all(isinstance(seat, dict) for seat in seats):
+        # This raises, and names the key.
         config.parse(data, config.owner_file())
     return data.decode("utf-8-sig")
 

@@ -54,7 +54,12 @@ def run(
                     child.wait(TICK)
         finally:
             child.kill()
-    return Finished(child.returncode, out, err.decode(errors="replace"), len(out) > limit)
+    return Finished(
+        status=child.returncode,
+        stdout=out,
+        stderr=err.decode(errors="replace"),
+        overflowed=len(out) > limit,
+    )
 
 
 def within(seconds: float, what: str) -> Watch:
@@ -68,6 +73,13 @@ def within(seconds: float, what: str) -> Watch:
             )
 
     return watch
+
+
+def sleep(seconds: float, watch: Watch) -> None:
+    end = time.monotonic() + seconds
+    while time.monotonic() < end:
+        watch()
+        time.sleep(TICK)
 
 
 def on_path(name: str) -> str | None:
@@ -108,7 +120,9 @@ def _exchange(
     child: "subprocess.Popen[bytes]", stdin: bytes, limit: int, watch: Watch
 ) -> tuple[bytearray, bytearray]:
     assert child.stdin and child.stdout and child.stderr  # noqa: PT018
-    out, err, unsent = bytearray(), bytearray(), memoryview(stdin)
+    out = bytearray()
+    err = bytearray()
+    unsent = memoryview(stdin)
     os.set_blocking(child.stdin.fileno(), False)
     with selectors.DefaultSelector() as selector:
         selector.register(child.stdin, selectors.EVENT_WRITE)
@@ -121,11 +135,8 @@ def _exchange(
             if ended and not ready:
                 break  # A grandchild still holds the pipes.
             for key, _ in ready:
-                if key.data is None:
-                    try:
-                        unsent = unsent[os.write(key.fd, unsent[:_CHUNK]) :]
-                    except BrokenPipeError:
-                        unsent = unsent[:0]
+                if key.fileobj is child.stdin:
+                    unsent = _feed(key.fd, unsent)
                     if not unsent:
                         selector.unregister(child.stdin)
                         child.stdin.close()
@@ -135,3 +146,12 @@ def _exchange(
                 else:
                     selector.unregister(key.fileobj)
     return out, err
+
+
+def _feed(descriptor: int, unsent: memoryview) -> memoryview:
+    """What is left to send: nothing, if the program has stopped reading."""
+    try:
+        written = os.write(descriptor, unsent[:_CHUNK])
+    except BrokenPipeError:
+        return memoryview(b"")
+    return unsent[written:]

@@ -63,6 +63,21 @@ CLAUDE = Program(
 )
 
 
+# A host sets some of these for the commands that its agent runs.
+_IN_AN_AGENTS_SHELL = (
+    "CODEX_THREAD_ID",
+    "CODEX_SANDBOX",
+    "CODEX_SANDBOX_NETWORK_DISABLED",
+    "CLAUDE_CODE_SESSION_ID",
+    "SANDBOX_RUNTIME",
+)
+
+
+def may_be_sandboxed() -> bool:
+    """Whether an agent runs this command, so that its host may be what forbids a write."""
+    return any(os.environ.get(name) for name in _IN_AN_AGENTS_SHELL)
+
+
 def variable(name: str) -> str:
     return f"ADVISOR_{name.upper()}_BIN"
 

@@ -5,6 +5,7 @@ import pytest
 from advisor.backends import capacity
 from advisor.core.errors import AdvisorError, cancelled
 from advisor.standin.replies import Reply
+from advisor.system import process
 from tests.world import ADVICE, PACKET
 
 AZURE_FILTER = "The response was filtered due to the prompt triggering content management policy."
@@ -133,7 +134,7 @@ def test_the_wait_ends_in_rate_limited(either, send, monkeypatch):
 
 def test_the_pauses_grow_and_add_up_to_a_minute(world, send, monkeypatch):
     pauses = []
-    monkeypatch.setattr(capacity, "_sleep", lambda seconds, watch: pauses.append(seconds))
+    monkeypatch.setattr(process, "sleep", lambda seconds, watch: pauses.append(seconds))
     monkeypatch.setattr(capacity, "monotonic", lambda: sum(pauses))
     assert failure_of(world, send, OVERLOADED["codex"]).code == "rate_limited"
     assert (pauses, len(world.heard)) == ([2, 4, 8, 16, 30], 6)

@@ -1,6 +1,5 @@
 """Get one completion: wait out a busy server, and do without what a server refuses."""
 
-import time
 from dataclasses import replace
 
 from advisor.backends.api import complaints, http, reply
@@ -10,6 +9,7 @@ from advisor.backends.api.reply import Complaint, Completion
 from advisor.backends.api.request import Request
 from advisor.backends.contract import Call
 from advisor.core.errors import AdvisorError
+from advisor.system import process
 
 # Seconds before each further try.
 _PAUSES = {Cause.BUSY: (1, 2, 4, 8, 15, 30), Cause.FAULT: (0.5, 1)}
@@ -55,7 +55,7 @@ def _patiently(request: Request, endpoint: Endpoint, call: Call) -> Completion |
         if waited > _LONGEST_WAIT:
             return outcome
         call.say(f"the server answered {outcome.status}; trying again in {pause:g} s")
-        _sleep(pause, call)
+        process.sleep(pause, call.watch)
 
 
 def _once(
@@ -69,13 +69,6 @@ def _once(
     asked = response.headers.get("retry-after", "")
     retry_after = int(asked[:9]) if asked.isdecimal() else None
     return reply.read(response.status, response.body), retry_after
-
-
-def _sleep(seconds: float, call: Call) -> None:
-    end = time.monotonic() + seconds
-    while time.monotonic() < end:
-        call.watch()
-        time.sleep(http.WATCH_SECONDS)
 
 
 def require_answered(completion: Completion, endpoint: Endpoint) -> None:

@@ -12,11 +12,11 @@ from advisor import __version__
 from advisor.backends.api.endpoint import Endpoint
 from advisor.core.errors import AdvisorError
 from advisor.core.records import Json
+from advisor.system import process
 from advisor.system.config import LONGEST_DEADLINE
 
 # Room for the largest answer with every character escaped, and for the reasoning beside it.
 REPLY_LIMIT = 16 << 20
-WATCH_SECONDS = 0.05
 _TIMEOUT = httpx2.Timeout(LONGEST_DEADLINE, connect=20)
 
 
@@ -41,7 +41,7 @@ def exchange(
 
     # Not an executor, whose threads would hold the process until the server answered.
     threading.Thread(target=work, daemon=True).start()
-    while not wait([outcome], timeout=WATCH_SECONDS).done:
+    while not wait([outcome], timeout=process.TICK).done:
         watch()
     return outcome.result()
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from advisor.core.records import Json, Usage
+from advisor.hosts import traces
 
 _REASONING_PARTS = ("thinking", "reasoning")
 # Calls that the model wants made, then traces of tools that the provider ran by itself.
@@ -56,7 +57,7 @@ def model_names(body: bytes) -> list[str]:
     entries = _parse(body).get("data")
     if not isinstance(entries, list):
         return []
-    return [name for entry in entries if (name := _text(_object(entry).get("id")))]
+    return [name for entry in entries if (name := _text(traces.table(entry).get("id")))]
 
 
 def _parse(body: bytes) -> Json:
@@ -65,11 +66,12 @@ def _parse(body: bytes) -> Json:
         document = json.loads(body)
     except (ValueError, RecursionError):
         return {}
-    return _first(document) if isinstance(document, list) else _object(document)
+    return _first(document) or traces.table(document)
 
 
 def _completion(document: Json, choice: Json) -> Completion:
-    message, usage = _object(choice.get("message")), _object(document.get("usage"))
+    message = traces.table(choice, "message")
+    usage = traces.table(document, "usage")
     finish_reason = _text(choice.get("finish_reason"))
     parts = _parts(message.get("content"))
     texts = [_text(part.get("text")) or "" for part in parts if part.get("type") == "text"]
@@ -88,13 +90,13 @@ def _completion(document: Json, choice: Json) -> Completion:
         model=_text(document.get("model")),
         fingerprint=_text(document.get("system_fingerprint")),
         usage=_usage(usage),
-        cost_usd=_cost(usage.get("cost")),
+        cost_usd=traces.dollars(usage.get("cost")),
     )
 
 
 def _parts(content: Any) -> list[Json]:
     if isinstance(content, list):
-        return [_object(part) for part in content]
+        return traces.tables(content)
     return [{"type": "text", "text": content}]
 
 
@@ -112,9 +114,9 @@ def _usage(usage: Json) -> Usage:
     written = max(_count(usage.get("completion_tokens")), _count(usage.get("total_tokens")) - sent)
     return Usage(
         input=sent,
-        cached_input=_count(_object(usage.get("prompt_tokens_details")).get("cached_tokens")),
+        cached_input=_count(traces.table(usage, "prompt_tokens_details").get("cached_tokens")),
         output=written,
-        reasoning=_count(_object(usage.get("completion_tokens_details")).get("reasoning_tokens")),
+        reasoning=_count(traces.table(usage, "completion_tokens_details").get("reasoning_tokens")),
     )
 
 
@@ -125,7 +127,7 @@ def _complaint(status: int, error: Any) -> Complaint:
     if status == 200:
         status = code if isinstance(code, int) and 400 <= code < 600 else 500
     # OpenRouter says only "Provider returned error", with the provider's own words in `raw`.
-    words = [error.get("message"), error.get("detail"), _object(error.get("metadata")).get("raw")]
+    words = [error.get("message"), error.get("detail"), traces.table(error, "metadata").get("raw")]
     labels = [code, error.get("type"), error.get("param"), error.get("status")]
     return Complaint(status=status, message=_joined(words), labels=_joined(labels))
 
@@ -135,20 +137,12 @@ def _joined(values: list[Any]) -> str:
 
 
 def _first(value: Any) -> Json:
-    return _object(value[0]) if isinstance(value, list) and value else {}
-
-
-def _object(value: Any) -> Json:
-    return value if isinstance(value, dict) else {}
+    return traces.table(value[0]) if isinstance(value, list) and value else {}
 
 
 def _text(value: Any) -> str | None:
-    return value if isinstance(value, str) and value else None
+    return traces.string(value) or None
 
 
 def _count(value: Any) -> int:
     return value if type(value) is int and 0 <= value <= _LARGEST_COUNT else 0
-
-
-def _cost(value: Any) -> float | None:
-    return float(value) if type(value) in (int, float) and 0 <= value <= _LARGEST_COUNT else None

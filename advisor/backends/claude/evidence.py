@@ -53,7 +53,7 @@ def add_events(evidence: Evidence, stream: Stream, *, web_search: bool = False) 
     evidence.answer = stream.answer
     evidence.usage = _usage(traces.table(stream.result, "usage"))
     # Tokens are for this turn, but a resumed thread's cost is cumulative.
-    total_cost = transcript.dollars(stream.result.get("total_cost_usd"))
+    total_cost = traces.dollars(stream.result.get("total_cost_usd"))
     if total_cost is not None:
         evidence.cost_usd = max(0.0, total_cost - evidence.earlier_cost_usd)
 

@@ -1,7 +1,6 @@
 """Read the transcript of a Claude Code thread in which we asked."""
 
 from collections.abc import Iterable
-from typing import Any
 
 from advisor.backends import capacity
 from advisor.backends.claude import context, tools
@@ -27,10 +26,6 @@ def read(thread_id: str, records: Iterable[Json], *, web_search: bool = False) -
     return reader.evidence
 
 
-def dollars(value: Any) -> float | None:
-    return float(value) if type(value) in (int, float) and 0 <= value < 1e9 else None
-
-
 class _Reader:
     def __init__(self, evidence: Evidence, allowed_tools: tuple[str, ...]) -> None:
         self.evidence = evidence
@@ -53,7 +48,7 @@ class _Reader:
             case "api-request" if record.get("querySource", _CONVERSATION) == _CONVERSATION:
                 self._add_request(record)
             case "cost-state":
-                self._cost_so_far = dollars(record.get("totalCostUSD")) or self._cost_so_far
+                self._cost_so_far = traces.dollars(record.get("totalCostUSD")) or self._cost_so_far
 
     def _add_input(self, record: Json) -> None:
         evidence = self.evidence

@@ -28,7 +28,7 @@ def overrides(keys: Json) -> list[str]:
 
 
 def _inline_toml(value: object) -> str:
-    """TOML on one line, which `tomli_w` does not write and `tomlkit` is slow to load for."""
+    """TOML on one line, without the time that `tomlkit` takes to load."""
     if isinstance(value, dict):
         pairs = [f"{_inline_toml(key)}={_inline_toml(item)}" for key, item in value.items()]
         return "{" + ",".join(pairs) + "}"

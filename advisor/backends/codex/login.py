@@ -63,10 +63,9 @@ def require(seat: Seat, config: Json, watch: process.Watch) -> None:
 
 def _providers_in_use(settings: Settings, config: Json) -> list[str]:
     seats = [seat for seat in settings.seats.values() if seat.backend == "codex"]
-    providers = [codex.provider_of(seat, config) for seat in seats] or [
-        codex.provider_of(None, config)
-    ]
-    return list(dict.fromkeys(providers))
+    if not seats:
+        return [codex.provider_of(None, config)]
+    return list(dict.fromkeys(codex.provider_of(seat, config) for seat in seats))
 
 
 def _uses_openai_login(provider: str, config: Json) -> bool:

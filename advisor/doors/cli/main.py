@@ -2,6 +2,7 @@
 
 import importlib
 import sys
+from itertools import pairwise
 from typing import NoReturn
 
 import click
@@ -60,10 +61,12 @@ def advisor() -> None:
 
 
 def run(command: click.Command, program: str) -> NoReturn:
-    """Words that cannot be parsed may still have asked for JSON."""
-    words = f" {' '.join(word for word in sys.argv if ' ' not in word)} "
-    wants_json = any(flag in words for flag in (" --json ", " --format json ", " --format=json "))
-    ending.run(command, program, ending.as_envelope(None) if wants_json else None)
+    ending.run(command, program, ending.as_envelope(None) if _wants_json(sys.argv) else None)
+
+
+def _wants_json(words: list[str]) -> bool:
+    """Words that cannot be parsed may still have asked for it."""
+    return "--json" in words or "--format=json" in words or ("--format", "json") in pairwise(words)
 
 
 def main() -> None:

@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from advisor.core.text import count, shortened
+from advisor.core.text import count, listed, shortened
 from advisor.engine.envelope import Envelope, Listing
 from advisor.jobs.results import Exchange, Story
 from advisor.kinds import registry
@@ -102,6 +102,5 @@ def _proven(exchange: Exchange) -> Iterator[Block]:
                 f"{proof.transport}, sandbox {proof.sandbox_policy_type}, thread {proof.thread_id}"
             )
     if sent := [one.source for one in envelope.exhibits if not one.omitted]:
-        more = f" and {len(sent) - _MOST_LISTED} more" if len(sent) > _MOST_LISTED else ""
-        facts.append(f"Shown: {', '.join(sent[:_MOST_LISTED])}{more}")
+        facts.append(f"Shown: {listed(sent, _MOST_LISTED)}")
     yield Bullets([*facts, *(note.text for note in exhibit_notes(envelope.exhibits))])

@@ -2,6 +2,7 @@
 
 import os
 from pathlib import Path
+from typing import BinaryIO
 
 from advisor.core.records import Json, Parent
 from advisor.hosts import codex, traces
@@ -15,7 +16,7 @@ _STEP = 128 << 10
 def identify(thread_id: str, transcript: Path) -> Parent:
     with transcript.open("rb") as stream:
         first = traces.record(stream.readline(_TAIL)) or {}
-        policy = traces.table(_latest_turn(stream.fileno()), "sandbox_policy")
+        policy = traces.table(_latest_turn(stream), "sandbox_policy")
     sandbox = traces.string(policy.get("type")) or "unknown"
     if first.get("type") != "session_meta":
         raise no_parent(thread_id, "its transcript is malformed")
@@ -41,15 +42,16 @@ def _working_folder(thread_id: str) -> str | None:
         return None
     with found[0].open("rb") as stream:
         start = traces.table(traces.record(stream.readline(_TAIL)), "payload")
-        latest = _latest_turn(stream.fileno())
+        latest = _latest_turn(stream)
     return traces.string(latest.get("cwd") or start.get("cwd"))
 
 
-def _latest_turn(descriptor: int) -> Json:
+def _latest_turn(stream: BinaryIO) -> Json:
     """Read backwards, in growing steps. The last line may be half written."""
-    size = os.fstat(descriptor).st_size
+    size = stream.seek(0, os.SEEK_END)
     for reach in (_STEP, _STEP * 8, _TAIL):
-        tail = os.pread(descriptor, reach, max(0, size - reach))
+        stream.seek(max(0, size - reach))
+        tail = stream.read(reach)
         end = len(tail)
         while (hit := tail.rfind(b'"turn_context"', 0, end)) >= 0:
             end = tail.rfind(b"\n", 0, hit) + 1

@@ -1,6 +1,6 @@
 import pytest
 
-from advisor.backends.api import asking
+from advisor.system import process
 from tests.backends.api.servers import serving
 
 
@@ -14,5 +14,5 @@ def server():
 def pauses(monkeypatch):
     """The seconds that the backend would have waited."""
     seconds = []
-    monkeypatch.setattr(asking, "_sleep", lambda pause, call: seconds.append(pause))
+    monkeypatch.setattr(process, "sleep", lambda pause, watch: seconds.append(pause))
     return seconds
