@@ -62,6 +62,7 @@ def test_every_command_has_an_example_that_runs(reader):
         name: text.split("Example:\n")[1].split("\n")[0] for name, text in GENERATOR["helps"]()
     }
     del examples["inspect-agent-runtime.sh"]  # Its example has a placeholder for a thread.
+    reader.settings('[research]\nseat = "standard"')
     follow(reader, examples.values())
 
 

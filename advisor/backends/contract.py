@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol
 
+from advisor.core.errors import AdvisorError
 from advisor.core.records import Json, Seat, Usage
 from advisor.system.config import Settings
 
@@ -66,6 +67,8 @@ class Evidence:
     cost_usd: float | None = None
     searches: list[str] = field(default_factory=list)
     urls_seen: set[str] = field(default_factory=set)
+    # Why an answer that was paid for cannot stand. It is raised once its usage has been counted.
+    failure: AdvisorError | None = None
     # For a backend that keeps the thread itself, and must keep no answer that is rejected.
     on_accepted: Callable[[], None] | None = None
 

@@ -87,6 +87,8 @@ class Thread:
             evidence = self._send(form, adapted, prompt)
             usage = evidence.usage
             self._prove(evidence, prompt)
+            if evidence.failure:
+                raise evidence.failure
             answer = validation.read(evidence.answer, form, adapted)
         except Rejected as rejected:
             outcome = "rejected_response"

@@ -13,8 +13,8 @@ COMMANDS: dict[str, str | None] = {
     "review": "review",
     "panel": "panel",
     "debate": "debate",
-    "research": "research",
     "follow_up": "follow-up",
+    "research": "research",
     "gate": None,
     "plan": None,
 }

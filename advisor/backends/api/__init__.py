@@ -8,7 +8,7 @@ from pathlib import Path
 from advisor.backends.api import asking, endpoint, threads, truncation
 from advisor.backends.api.request import Request
 from advisor.backends.contract import Backend, Call, Evidence, is_snapshot
-from advisor.core.errors import no_evidence
+from advisor.core.errors import AdvisorError, no_evidence
 from advisor.core.records import Seat
 from advisor.store.turns import Turn
 
@@ -32,12 +32,14 @@ class Api:
         )
         completion, request = asking.complete(request, server, call)
         usage = completion.usage
-        # The engine refuses a reply with a tool call for that, however it ended.
-        if not completion.used_tool:
+        failure = None
+        try:
             asking.require_answered(completion, server)
             # A model whose instructions were cut off often runs to its limit, so a cut comes first.
             usage += truncation.require_whole(request, completion, server, call)
             asking.require_within_limit(completion)
+        except AdvisorError as error:
+            failure = error
         turn = Turn(
             thread_id=call.resume or str(uuid.uuid4()),
             number=len(earlier) + 1,
@@ -56,6 +58,7 @@ class Api:
             usage=usage,
             cost_usd=completion.cost_usd,
             tool_calls=1 if completion.used_tool else 0,
+            failure=failure,
             on_accepted=lambda: threads.keep(answered, call.settings),
         )
 

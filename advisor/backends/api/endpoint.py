@@ -60,6 +60,8 @@ def seat_problem(seat: Seat) -> str | None:
     if seat.base_url is None:
         return "`base_url` is missing"
     try:
+        if urlsplit(seat.base_url).port == 0:
+            return "`base_url` has the port 0"
         endpoint = Endpoint(seat.base_url)
         is_private = endpoint.is_encrypted or endpoint.is_loopback
     except ValueError:

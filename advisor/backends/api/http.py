@@ -1,5 +1,7 @@
 """One HTTP exchange: bounded, never redirected, and given up as soon as the caller must end."""
 
+import errno
+import os
 import ssl
 import threading
 from collections.abc import Callable
@@ -10,7 +12,7 @@ import httpx2
 
 from advisor import __version__
 from advisor.backends.api.endpoint import Endpoint
-from advisor.core.errors import AdvisorError
+from advisor.core.errors import AdvisorError, sandboxed
 from advisor.core.records import Json
 from advisor.system import process
 from advisor.system.config import LONGEST_DEADLINE
@@ -108,6 +110,8 @@ def _bounded(response: httpx2.Response, endpoint: Endpoint) -> bytes:
 
 
 def _unreachable(endpoint: Endpoint, cause: str) -> AdvisorError:
+    if os.strerror(errno.EPERM) in cause:
+        return sandboxed("it may not use the network")
     if "CERTIFICATE_VERIFY_FAILED" in cause:
         hint = "If a private authority signed its certificate, name that file in SSL_CERT_FILE."
     elif endpoint.is_loopback:

@@ -7,7 +7,7 @@ import click
 from advisor import __version__
 from advisor.backends.checkup import Model
 from advisor.core.errors import AdvisorError
-from advisor.core.records import BACKENDS, EFFORTS, HOSTS
+from advisor.core.records import BACKENDS, EFFORTS, HOSTS, TIERS
 from advisor.core.text import one_line
 from advisor.doors import ending, options, output
 from advisor.doors.cli import consulting, health, showing
@@ -17,12 +17,19 @@ from advisor.setup import models as seats
 from advisor.setup.doctor import guarded
 from advisor.system import config, config_edit, programs
 
+
+def _usual_backend() -> str:
+    if all(config.load().named(tier).backend == "api" for tier in TIERS):
+        return "api"
+    return "claude" if programs.only_claude_is_installed() else "codex"
+
+
 effort_choice = click.Choice(EFFORTS, case_sensitive=False)
 backend = click.option(
     "--backend",
     type=click.Choice(BACKENDS),
-    default=lambda: "claude" if programs.only_claude_is_installed() else "codex",
-    show_default="codex, or claude if only that is installed",
+    default=_usual_backend,
+    show_default="codex; claude if only that is installed; api if both tiers are on it",
 )
 base_url = click.option(
     "--base-url", metavar="URL", help="The api backend's server, as in http://localhost:11434/v1."

@@ -8,7 +8,9 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from socketserver import TCPServer
 
+from advisor.backends.api import BACKEND
 from advisor.backends.contract import Call
+from advisor.core.errors import AdvisorError
 from advisor.core.records import Seat
 from advisor.system import config
 
@@ -89,6 +91,14 @@ def serving(context=None):
             yield server
         finally:
             server.shutdown()
+
+
+def failure(call):
+    """The error that a call ends in, whether or not its reply was paid for."""
+    try:
+        return BACKEND.send(call).failure
+    except AdvisorError as error:
+        return error
 
 
 def seat_on(server, **changes):

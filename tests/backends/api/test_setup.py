@@ -41,7 +41,7 @@ def test_set_refuses_a_key_over_plain_http(hostless):
 
 def test_list_asks_each_server_once_and_a_named_one_with_no_key(owner, server):
     server.respond = lambda heard: LISTED
-    listed = owner.json("models", "list", "--backend", "api")["models"]
+    listed = owner.json("models", "list")["models"]
     assert [model["name"] for model in listed] == ["small:latest", "large"]
     assert "large" in owner.run("advisor-models", "list", "--base-url", server.url).stdout
     asked = [(heard.path, heard.headers.get("authorization")) for heard in server.heard]

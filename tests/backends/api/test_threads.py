@@ -138,3 +138,12 @@ def test_a_review_that_was_cut_is_never_clean(owner, server):
     server.respond = lambda heard: completion(json.dumps(review()), usage=usage)
     result = owner.ask("review")
     assert (result["advice"], result["error"]["detail"]) == (None, "prompt_cut")
+
+
+def test_an_answer_that_hit_the_length_limit_still_counts_as_spent(owner, server):
+    usage = {"prompt_tokens": 200, "completion_tokens": 9000, "cost": 0.25}
+    server.script = [completion(REJECTED, ending="length", usage=usage)]
+    result = first(owner)
+    assert (result["error"]["detail"], len(server.heard)) == ("length-limit", 1)
+    assert (result["usage"]["totals"]["output"], result["usage"]["cost_usd"]) == (9000, 0.25)
+    assert REJECTED.encode() not in owner.stored()

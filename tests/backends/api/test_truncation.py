@@ -46,10 +46,8 @@ def cutting(context, *, cut_to, fingerprint=None):
 
 
 def outcome(call):
-    try:
-        return BACKEND.send(call).answer
-    except AdvisorError as error:
-        return error.detail
+    evidence = BACKEND.send(call)
+    return evidence.failure.detail if evidence.failure else evidence.answer
 
 
 @settings(max_examples=60)
@@ -113,7 +111,7 @@ def test_a_count_that_is_round_by_chance_loses_no_answer(server, takes_max_token
     BACKEND.send(call_to(server, "x"))
     overhead = tokens(server.heard.pop().body["messages"])
     evidence = BACKEND.send(call_to(server, CODE[: 4 * (4096 - overhead)]))
-    assert evidence.answer == ANSWER
+    assert (evidence.answer, evidence.failure) == (ANSWER, None)
     assert evidence.usage.input > 2 * 4096
 
 

@@ -1,12 +1,15 @@
 """What is sent to a server, and what is made of each thing that servers say."""
 
+import errno
 import json
+import os
+import socket
 import threading
 
 import pytest
 
 from advisor.backends.api import BACKEND, http
-from advisor.core.errors import AdvisorError, cancelled
+from advisor.core.errors import cancelled
 from advisor.core.records import Usage
 from tests.backends.api.servers import (
     ANSWER,
@@ -15,14 +18,9 @@ from tests.backends.api.servers import (
     call_to,
     complaint,
     completion,
+    failure,
     seat_on,
 )
-
-
-def failure(call):
-    with pytest.raises(AdvisorError) as raised:
-        BACKEND.send(call)
-    return raised.value
 
 
 def test_a_request_holds_the_schema_twice_and_no_tool(server):
@@ -220,3 +218,18 @@ def test_a_local_server_that_is_not_running_is_no_fault_of_the_network(server):
     server.server_close()
     error = failure(call_to(server))
     assert (error.code, "Start the server" in error.hint) == ("host_failed", True)
+
+
+def test_a_sandbox_without_network_is_named(server, monkeypatch):
+    def refuse(*_arguments, **_options):
+        raise PermissionError(errno.EPERM, os.strerror(errno.EPERM))
+
+    monkeypatch.setattr(socket.socket, "connect", refuse)
+    assert failure(call_to(server)).code == "sandboxed"
+
+
+@pytest.mark.parametrize(
+    "address", ["http://localhost:99999", "http://localhost:0", "http://[:::]"]
+)
+def test_an_impossible_address_is_refused(server, address):
+    assert "base_url" in BACKEND.seat_problem(seat_on(server, base_url=address))
