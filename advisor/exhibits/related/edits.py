@@ -12,7 +12,7 @@ from advisor.exhibits.related import languages, mentions
 
 _TOKEN = re.compile(r"\w+|\S")
 _DOCUMENT = 0.02
-_TEST = 0.15
+_PERIPHERAL = 0.15
 _NO_LOGIC = 0.05
 _LOST_IMPORT = 0.25
 _RENAMING = 0.1
@@ -83,7 +83,7 @@ def _runs(subject: Exhibit) -> Iterator[Edit]:
 def _weight(edit: Edit, times_swapped: int) -> float:
     if languages.is_document(edit.path):
         return _DOCUMENT
-    of_file = _TEST if languages.is_test(edit.path) else 1
+    of_file = _PERIPHERAL if languages.is_peripheral(edit.path) else 1
     if _logic(edit.added) == _logic(edit.removed):
         loses_import = any(mentions.is_import(line.text) for line in edit.removed)
         return of_file * (_LOST_IMPORT if loses_import else _NO_LOGIC)

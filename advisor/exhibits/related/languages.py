@@ -8,6 +8,9 @@ from functools import cache
 
 import tree_sitter
 
+from advisor.exhibits import file_types
+from advisor.exhibits.file_types import Rank
+
 
 @dataclass(frozen=True)
 class Grammar:
@@ -47,15 +50,7 @@ _FAMILIES = {
 # Their keys, columns and fields are read by code in any language.
 _SETTINGS = {".cfg", ".graphql", ".ini", ".json", ".properties", ".proto", ".sql", ".toml"}
 _SETTINGS |= {".yaml", ".yml"}
-_DOCUMENTS = {".adoc", ".csv", ".md", ".mdx", ".po", ".rst", ".snap", ".svg", ".tsv", ".txt"}
-_TEST = re.compile(
-    r"""
-      (?:^|/) (?:tests?|testing|testdata|specs?|__tests__|fixtures|examples?|bench(?:marks?|es)) /
-    | (?:^|/) (?:test_[^/]*|conftest\.py)$
-    | (?:[._-](?:test|spec)s?|[a-z]Tests?) \.\w+$
-    """,
-    re.VERBOSE,
-)
+_EXAMPLE = re.compile(r"(?:^|/)(?:examples?|bench(?:marks?|es))/")
 
 
 def parser_for(path: str) -> tree_sitter.Parser | None:
@@ -80,12 +75,12 @@ def assignment_declares(path: str) -> bool:
 
 
 def is_document(path: str) -> bool:
-    return suffix_of(path) in _DOCUMENTS
+    return file_types.rank(path) is Rank.PROSE or file_types.holds_records(path)
 
 
-def is_test(path: str) -> bool:
-    """Examples and benchmarks count too: nothing depends on them."""
-    return bool(_TEST.search(path))
+def is_peripheral(path: str) -> bool:
+    """Tests, examples and copies of libraries say less of a change than the product's own code."""
+    return file_types.rank(path) >= Rank.TEST or bool(_EXAMPLE.search(path))
 
 
 def suffix_of(path: str) -> str:

@@ -13,7 +13,7 @@ SAME_FOLDER = 0.7
 _ELSEWHERE = 0.6
 _EACH_STEP = 0.9
 _FARTHEST = 0.35
-_TEST = 0.35
+_PERIPHERAL = 0.35
 # These stand for their folder.
 _INDEXES = ("__init__", "index", "mod", "lib", "main")
 _WORD = re.compile(r"[\w-]+")
@@ -36,8 +36,8 @@ class Neighbourhood:
 
     def nearness(self, path: str) -> float:
         if path not in self._known:
-            is_mere_test = languages.is_test(path) and not languages.is_test(self.path)
-            self._known[path] = self._by_place(path) * (_TEST if is_mere_test else 1)
+            is_aside = languages.is_peripheral(path) and not languages.is_peripheral(self.path)
+            self._known[path] = self._by_place(path) * (_PERIPHERAL if is_aside else 1)
         return self._known[path]
 
     def _by_place(self, path: str) -> float:

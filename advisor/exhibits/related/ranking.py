@@ -53,7 +53,7 @@ def trails_of(lead: Lead, hits: Hits, around: Neighbourhood) -> list[Trail]:
     found = _in_reach(lead, hits.of(lead.name))
     ties = {hit.path for tie in search.ties_of(lead) for hit in hits.of(tie)} - {lead.path}
     defining = {hit.path for hit in found if search.defines(hit, lead)}
-    rivals = len([path for path in defining if not languages.is_test(path)])
+    rivals = len([path for path in defining if not languages.is_peripheral(path)])
     is_ambiguous = rivals > 2 or (lead.is_member and not vocabulary.is_distinctive(lead.name))
     rarity = (1 + len(found) / 15) ** -0.35
 
@@ -65,7 +65,7 @@ def trails_of(lead: Lead, hits: Hits, around: Neighbourhood) -> list[Trail]:
         if hit.use.introduces:
             if _is_named_by_qualifier(lead, hit):
                 likelihood = 1.0
-            elif hit.path in defining and rivals == 1 and not languages.is_test(hit.path):
+            elif hit.path in defining and rivals == 1 and not languages.is_peripheral(hit.path):
                 likelihood = max(near, _THE_ONLY_ONE * doubt**0.5)
             else:
                 likelihood = near if is_tied else near * doubt / max(rivals, 1) ** 0.5
