@@ -3,6 +3,7 @@
 import json
 from dataclasses import dataclass
 
+from advisor.core.text import encodable
 from advisor.exhibits import exhibit, file_types
 from advisor.exhibits.files import Omitted
 
@@ -68,7 +69,7 @@ def cell_source(notebook: bytes) -> str:
         script = "".join(map(_cell, json.loads(notebook)["cells"]))
     except (ValueError, LookupError, TypeError, RecursionError):
         raise Omitted(exhibit.BAD_NOTEBOOK) from None
-    return without_nul(script.encode(errors="replace").decode())
+    return without_nul(encodable(script))
 
 
 def _cell(cell: dict[str, str | list[str]]) -> str:

@@ -7,13 +7,13 @@ import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from pathlib import Path
 from typing import BinaryIO
 
 from advisor.core.errors import AdvisorError
 from advisor.exhibits import exhibit
 from advisor.exhibits.exhibit import Exhibit
 from advisor.exhibits.workspace import Workspace
+from advisor.system import paths
 
 FILE_LIMIT = 16 << 20
 _LONGEST_PATH = 4096
@@ -59,16 +59,11 @@ def opened(workspace: Workspace, name: str) -> Iterator[tuple[BinaryIO, int]]:
             raise Omitted(exhibit.SUBMODULE if (path / ".git").exists() else "a folder")
         if not stat.S_ISREG(status.st_mode):
             raise Omitted("not a regular file")
-        with _open_regular(path) as stream:
+        with paths.open_regular(path) as stream:
             yield stream, status.st_size
     except OSError as error:
         absent = error.errno in _NO_SUCH_FILE
         raise Omitted(exhibit.MISSING if absent else exhibit.UNREADABLE) from None
-
-
-def _open_regular(path: Path) -> BinaryIO:
-    # It may have become a pipe or a link since it was judged.
-    return open(os.open(path, os.O_RDONLY | os.O_NONBLOCK | os.O_NOFOLLOW), "rb")
 
 
 def split(workspace: Workspace, spec: str) -> tuple[str, tuple[int, int] | None]:

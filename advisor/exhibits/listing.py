@@ -19,11 +19,9 @@ def below(workspace: Workspace, privacy: Privacy, folder: str) -> Entries:
     inside = f"{folder}/file"
     if file_types.library_folder(inside) and privacy.reasons([inside])[inside]:
         tree = None
-    return (
-        _known_to_git(workspace, privacy, tree, folder)
-        if tree
-        else _walked(workspace, privacy, folder)
-    )
+    if tree is None:
+        return _walked(workspace, privacy, folder)
+    return _known_to_git(workspace, privacy, tree, folder)
 
 
 def _known_to_git(workspace: Workspace, privacy: Privacy, tree: str, folder: str) -> Entries:

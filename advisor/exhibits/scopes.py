@@ -112,10 +112,10 @@ class _History:
         return self.commit(parent["id"]) if parent else None
 
     def between(self, base: str, tip: str) -> tuple[str, ...]:
-        return tuple(self._git.answer("rev-list", f"{base}..{tip}", "--").split())
+        return self._git.commits(f"{base}..{tip}")
 
     def empty_tree(self) -> str:
-        return self._git.answer("hash-object", "-t", "tree", "--stdin")
+        return self._git.empty_tree()
 
     def is_other_branch(self, name: str) -> bool:
         named = self._git.answer("rev-parse", "--symbolic-full-name", name)

@@ -41,7 +41,7 @@ class Repository:
         # The first query is made with no filter emptied, and runs none.
         self._filter_keys: list[str] = []
         self._filter_keys = self.names(*quick_git.FILTER_QUERY, ok=(0, 1))
-        self._filters = {key.split(".", 1)[1].rpartition(".")[0] for key in self._filter_keys}
+        self._filters = {_driver_of(key) for key in self._filter_keys}
 
     def run(
         self,
@@ -70,6 +70,10 @@ class Repository:
             )
         return done
 
+    def line(self, *arguments: str) -> str:
+        """What a query prints that must have an answer."""
+        return os.fsdecode(bytes(self.run(*arguments).stdout)).removesuffix("\n")
+
     def answer(self, *arguments: str) -> str:
         """What a query prints, or nothing if git has no answer to it."""
         done = self.run(*arguments, ok=(0, 1, 128))
@@ -84,6 +88,13 @@ class Repository:
         if done.overflowed:
             raise AdvisorError("input_too_large", "git listed too many files.", "Name less.")
         return os.fsdecode(bytes(done.stdout)).split("\0")[:-1]
+
+    def empty_tree(self) -> str:
+        return self.line("hash-object", "-t", "tree", "--stdin")
+
+    def commits(self, revisions: str) -> tuple[str, ...]:
+        """Newest first."""
+        return tuple(self.answer("rev-list", revisions, "--").split())
 
     def sizes(self, names: Iterable[str]) -> dict[str, int]:
         """Of those objects that are files. A name is an id, or REVISION:PATH."""
@@ -162,6 +173,11 @@ class Repository:
             start = output.find(b"\n", end + 1) + 1
             end = start + size
             yield Blob(name, size, bytes(output[start:end]))
+
+
+def _driver_of(filter_key: str) -> str:
+    """The `lfs` of `filter.lfs.clean`."""
+    return filter_key.removeprefix("filter.").rpartition(".")[0]
 
 
 def _quoted(folder: str) -> str:

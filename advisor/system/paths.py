@@ -4,6 +4,7 @@ import os
 import site
 import sys
 from pathlib import Path
+from typing import BinaryIO
 
 from advisor.core.errors import AdvisorError
 
@@ -62,6 +63,11 @@ def replace_file(path: Path, data: bytes) -> None:
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def open_regular(path: Path) -> BinaryIO:
+    """It may have become a pipe or a link since it was judged. Neither is waited on or followed."""
+    return open(os.open(path, os.O_RDONLY | os.O_NONBLOCK | os.O_NOFOLLOW), "rb")
 
 
 def current_folder() -> Path:

@@ -4,13 +4,12 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
+from advisor.exhibits.diffs.change import SUBMODULE_MODE
 from advisor.system import git
-from advisor.turns.scratch import line_of
 from advisor.turns.state import REFLOG_FORMAT, Checkout
 from advisor.turns.versions import Delta, Version
 
 _LONGEST_WALK = "--max-count=5000"
-_SUBMODULE_MODE = "160000"
 _NO_FILE_MODE = "000000"
 # What git calls a move of HEAD in the reflog.
 _WRITTEN = re.compile(r"(commit|revert|am)\b")
@@ -74,7 +73,7 @@ class History:
         """The tips of the branches on which the turn committed, and from which it moved on."""
         if not self.steps:
             return []
-        tips = line_of(self._repository, "for-each-ref", "--format=%(objectname)", "refs/heads")
+        tips = self._repository.line("for-each-ref", "--format=%(objectname)", "refs/heads")
         visited = dict.fromkeys(target for target, _ in self._moves)
         at_hand = self.steps_in(self._end.head)
         return [
@@ -207,9 +206,9 @@ class History:
 
     @cached_property
     def _empty_tree(self) -> str:
-        return line_of(self._repository, "hash-object", "-t", "tree", "--stdin")
+        return self._repository.empty_tree()
 
 
 def _version(mode: str, blob: str) -> Version | None:
     """A submodule is a checkout of its own, and no file of this one."""
-    return None if mode in (_NO_FILE_MODE, _SUBMODULE_MODE) else Version(mode, blob)
+    return None if mode in (_NO_FILE_MODE, SUBMODULE_MODE) else Version(mode, blob)

@@ -22,7 +22,7 @@ Overlap = Literal["--ours", "--theirs", "--union"]
 class Scratch:
     def __init__(self, folder: Path, sources: list[git.Repository]) -> None:
         self._folder = folder
-        self._hash_name = line_of(sources[0], "rev-parse", "--show-object-format")
+        self._hash_name = sources[0].line("rev-parse", "--show-object-format")
         self.objects = folder / ".git/objects"
         self._repository = git.Repository(str(folder))
         self._repository.run(
@@ -30,7 +30,7 @@ class Scratch:
             f"--object-format={self._hash_name}",
         )
         borrowed = [
-            os.path.join(source.root, line_of(source, "rev-parse", "--git-path", "objects"))
+            os.path.join(source.root, source.line("rev-parse", "--git-path", "objects"))
             for source in sources
         ]
         alternates = b"".join(_quoted(path) + b"\n" for path in borrowed)
@@ -85,14 +85,14 @@ class Scratch:
         # Unpacking would touch those of the user's objects that it found to exist already.
         importing = ("-c", "fastimport.unpackLimit=0", "fast-import", "--quiet", "--force")
         self._repository.run(*importing, stdin=stream)
-        return line_of(self._repository, "rev-parse", "refs/heads/turn^{tree}")
+        return self._repository.line("rev-parse", "refs/heads/turn^{tree}")
 
     def _commands(
         self, commits: Mapping[str, str], files: Mapping[str, Version | None]
     ) -> Iterator[bytes]:
         yield b"commit refs/heads/turn\ncommitter <> 0 +0000\ndata 0\n"
         for prefix, commit in sorted(commits.items()):
-            tree = line_of(self._repository, "rev-parse", f"{commit}^{{tree}}")
+            tree = self._repository.line("rev-parse", f"{commit}^{{tree}}")
             yield f"M 040000 {tree} ".encode() + _quoted(prefix.rstrip("/")) + b"\n"
         # Deletions first, since a folder may have taken a file's place.
         for path in (path for path, version in files.items() if version is None):
@@ -119,10 +119,6 @@ class Scratch:
             return version.content
         header = b"blob %d\0" % len(version.content)
         return hashlib.new(self._hash_name, header + version.content).hexdigest()
-
-
-def line_of(repository: git.Repository, *arguments: str) -> str:
-    return os.fsdecode(bytes(repository.run(*arguments).stdout)).removesuffix("\n")
 
 
 def _quoted(path: str) -> bytes:

@@ -5,12 +5,12 @@ import stat
 from dataclasses import dataclass
 
 from advisor.exhibits import decoding, exhibit, files
+from advisor.exhibits.diffs.change import LINK_MODE
 from advisor.exhibits.files import Omitted
 from advisor.exhibits.workspace import Workspace
 
-PLAIN = "100644"
-EXECUTABLE = "100755"
-LINK = "120000"
+_PLAIN_MODE = "100644"
+_EXECUTABLE_MODE = "100755"
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ def on_disk(workspace: Workspace, name: str, limit: int) -> Version | None:
     if os.path.realpath(path.parent) != str(path.parent):
         return None
     if os.path.islink(path):
-        return Version(LINK, os.fsencode(os.readlink(path)))
+        return Version(LINK_MODE, os.fsencode(os.readlink(path)))
     if os.path.isdir(path):
         return None
     with files.opened(workspace, name) as (stream, size):
@@ -43,4 +43,5 @@ def on_disk(workspace: Workspace, name: str, limit: int) -> Version | None:
         if size > limit:
             raise Omitted(exhibit.TOO_LARGE)
         executable = os.fstat(stream.fileno()).st_mode & stat.S_IXUSR
-        return Version(EXECUTABLE if executable else PLAIN, start + stream.read(limit))
+        mode = _EXECUTABLE_MODE if executable else _PLAIN_MODE
+        return Version(mode, start + stream.read(limit))

@@ -67,7 +67,8 @@ class Adapter:
         return shape.with_keywords({"description": secrets.mask(description)[0]})
 
     def _shape(self, part: Json, ancestors: tuple[Json, ...]) -> Adapted:
-        if values := [part["const"]] if "const" in part else part.get("enum"):
+        values = [part["const"]] if "const" in part else part.get("enum")
+        if values:
             return self._enum(values, part)
         type_name = part.get("type", "object" if "properties" in part else None)
         branches = part.get("anyOf") or part.get("oneOf")
@@ -98,7 +99,8 @@ class Adapter:
         listing = json.dumps(values)
         if len(values) > self._enum_values_left or len(listing) > _MOST_ENUM_BYTES:
             return unlisted
-        if any(_NEEDS_ESCAPE.search(str(value)) for value in values) or secrets.mask(listing)[1]:
+        _, secrets_among_them = secrets.mask(listing)
+        if secrets_among_them or any(_NEEDS_ESCAPE.search(str(value)) for value in values):
             return unlisted
         self._enum_values_left -= len(values)
         self._bytes_left -= len(listing)

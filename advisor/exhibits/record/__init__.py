@@ -33,20 +33,13 @@ class Record:
     started: float | None = None
 
 
-def of_thread(parent: Parent | None, workspace: Workspace, *seats: Seat) -> Record:
-    """It is shared only if every one of the seats may see it."""
+def of_thread(parent: Parent | None, workspace: Workspace, seat: Seat) -> Record:
     if not parent or parent.host not in history.READERS:
         return Record(withheld=_NO_PARENT)
-    return of_history(history.of_thread(parent), parent.host, workspace, *seats)
+    return of_history(history.of_thread(parent), parent.host, workspace, seat)
 
 
-def of_turn(parent: Parent | None, workspace: Workspace, *seats: Seat) -> Record:
-    if not parent or parent.host not in history.READERS:
-        return Record(withheld=_NO_PARENT)
-    return of_history(history.of_turn(parent), parent.host, workspace, *seats)
-
-
-def of_history(past: History | None, host: str, workspace: Workspace, *seats: Seat) -> Record:
+def of_history(past: History | None, host: str, workspace: Workspace, seat: Seat) -> Record:
     if past is None:
         return Record(withheld=_NO_TRANSCRIPT)
     known = Record(called_tools=past.called_tools, started=past.started)
@@ -56,9 +49,8 @@ def of_history(past: History | None, host: str, workspace: Workspace, *seats: Se
     if not entries:
         return replace(known, withheld=_NO_TRANSCRIPT)
     known = replace(known, facts=facts.of(entries, lists_commands=past.lists_commands))
-    for seat in seats:
-        if objection := sharing.objection(workspace.settings, seat, host, past.provider):
-            return replace(known, withheld=objection)
+    if objection := sharing.objection(workspace.settings, seat, host, past.provider):
+        return replace(known, withheld=objection)
     page = layout.page(entries, _remarks(past))
     return replace(known, exhibits=[page.exhibit], evidence=page.evidence)
 

@@ -183,9 +183,8 @@ def _defines(line: Line, name: str, source: Source, function: Definition | None)
     # The parser has not seen a removed line, so its indentation has to tell.
     if function is None:
         return True
-    return _indent(line.text) <= _indent(source.line(function.name_line)) and _stands_first(
-        line, name
-    )
+    is_inside = _indent(line.text) > _indent(source.line(function.name_line))
+    return not is_inside and _stands_first(line, name)
 
 
 def _stands_first(line: Line, name: str) -> bool:

@@ -85,7 +85,8 @@ def search(
     folders = [""] if len(paths) <= _WIDER_FILES else _wider_folders(paths, around)
     names = _unsettled(leads, hits)[: max(_WIDER_NAMES, len(leads) // 2)]
     rare_ties = [tie for tie in dict.fromkeys(ties) if len(hits.of(tie)) < _ENOUGH_USES]
-    _grep(revision, names and names + rare_ties[:5], list(_globs(folders, present)), hits)
+    if names:
+        _grep(revision, names + rare_ties[:5], list(_globs(folders, present)), hits)
     if folders != [""]:
         _grep(revision, _unsettled(leads, hits)[:_FAR_NAMES], list(_globs([""], present)), hits)
 

@@ -90,13 +90,12 @@ def definition_of(node: Node, parent: Node, text: bytes) -> Definition | None:
     signature_end = name_line
     if body and body.prev_sibling:
         signature_end = max(name_line, lines_of(body.prev_sibling)[-1])
+    signature = range(max(lines[0], name_line - _ABOVE_NAME), signature_end + 1)
     return Definition(
         name=_last_word(text[name_node.start_byte : name_node.end_byte]) if name_node else "",
         sort=sort,
         lines=lines,
-        signature=range(max(lines[0], name_line - _ABOVE_NAME), signature_end + 1)[
-            :_LONGEST_SIGNATURE
-        ],
+        signature=signature[:_LONGEST_SIGNATURE],
         name_line=name_line,
         parses=not node.has_error,
     )

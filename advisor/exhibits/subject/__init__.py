@@ -45,7 +45,9 @@ class Subject:
 
     @property
     def fingerprint(self) -> str:
-        traits = [(e.path, e.note, e.sha256, e.omitted, e.exposed) for e in self.exhibits]
+        traits = [
+            (one.path, one.note, one.sha256, one.omitted, one.exposed) for one in self.exhibits
+        ]
         return hashlib.sha256(ascii(traits).encode()).hexdigest()
 
     def background(self, related: bool = True) -> list[Exhibit]:
@@ -128,7 +130,9 @@ def of_files(
     room = Room(limit)
     named = [attachments.resolve(revision, spec) for spec in dict.fromkeys(paths)]
     found = []
-    for one in (one for one in named if not one.is_folder):
+    for one in named:
+        if one.is_folder:
+            continue
         if selection.excludes(one.name):
             found.append(exhibit.omit(one.name, exhibit.EXCLUDED))
         else:

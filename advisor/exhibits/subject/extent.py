@@ -54,9 +54,7 @@ class Extent:
 
     @property
     def what(self) -> str:
-        paths = ", ".join(self.paths[:_MOST_NAMED])
-        if len(self.paths) > _MOST_NAMED:
-            paths += f" and {len(self.paths) - _MOST_NAMED:,} more"
+        paths = text.listed(self.paths, _MOST_NAMED)
         if self.name == FILES:
             return paths
         title = _TITLES.get(self.name, f"the change {self.name}")

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from advisor.core.text import encodable
 from advisor.exhibits import exhibit, secrets
 from advisor.exhibits.exhibit import Exhibit
 from advisor.system import git
@@ -32,8 +33,10 @@ def messages(repository: git.Repository, commits: Sequence[str], paths: Sequence
         stdin="\n".join([*commits[:_MOST_COMMITS], ""]).encode(),
         limit=1 << 20,
     )
-    # Between two messages stands the next commit's id.
-    return bytes(done.stdout).decode(errors="replace").split("\0")[1:-1:2][::-1]
+    # Each message stands between two NULs, after its commit's id.
+    fields = bytes(done.stdout).decode(errors="replace").split("\0")
+    newest_first = fields[1:-1:2]
+    return newest_first[::-1]
 
 
 def claim(said: Sequence[str]) -> list[Exhibit]:
@@ -44,8 +47,8 @@ def claim(said: Sequence[str]) -> list[Exhibit]:
         return []
     if sum(map(len, tidy)) > _LIMIT:
         tidy = [_start_of(message, _LIMIT // len(tidy)) for message in tidy]
-    content = re.sub(r"\n\s*\n", "\n", "\n--\n".join(tidy)).encode(errors="replace").decode()
-    made = exhibit.from_text(NAME, content, role="claim")
+    content = re.sub(r"\n\s*\n", "\n", "\n--\n".join(tidy))
+    made = exhibit.from_text(NAME, encodable(content), role="claim")
     return [replace(made, masked=made.body.count("[masked "))]
 
 

@@ -33,11 +33,10 @@ def since(started: float | None, workspace: Workspace) -> Scope:
     if before := next((move for move in moves if move.time <= started), None):
         base, commits = before.commit, f"{before.commit}..HEAD"
     elif moves and moves[-1].is_first_commit:
-        base, commits = repository.answer("hash-object", "-t", "tree", "--stdin"), "HEAD"
+        base, commits = repository.empty_tree(), "HEAD"
     else:
         return replace(uncommitted, untracked_since=started)
-    made = tuple(repository.answer("rev-list", commits, "--").split())
-    return Scope(NAME, base, commits=made, untracked_since=started)
+    return Scope(NAME, base, commits=repository.commits(commits), untracked_since=started)
 
 
 def _moves(repository: git.Repository) -> list[Move]:

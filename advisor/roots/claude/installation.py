@@ -79,8 +79,8 @@ def unregister() -> None:
 def _listed(*command: str, key: str, value: str) -> Json:
     """The entry of one of Claude Code's lists that has this value, or an empty one."""
     try:
-        entries = traces.items(json.loads(plugin_command("claude", *command, "--json")))
+        entries = traces.tables(json.loads(plugin_command("claude", *command, "--json")))
     except ValueError:
         message = "Claude Code's list of plugins is not JSON."
         raise AdvisorError("host_failed", message, "Update Claude Code.") from None
-    return next((entry for entry in map(traces.table, entries) if entry.get(key) == value), {})
+    return next((entry for entry in entries if entry.get(key) == value), {})

@@ -130,7 +130,9 @@ def _is_undecided(remembered: Remembered) -> bool:
 
     One that never had real lines matters only if it was dismissed.
     """
-    return remembered.is_verified != remembered.is_dismissed
+    if remembered.is_verified:
+        return not remembered.is_dismissed
+    return remembered.is_dismissed
 
 
 def _resolved(earlier: Earlier) -> Resolved:
