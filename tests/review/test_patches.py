@@ -4,6 +4,9 @@ import subprocess
 
 import pytest
 
+from advisor.core.errors import AdvisorError
+from advisor.kinds.review import piped
+from advisor.system import pipelines, streams
 from tests.review.seen import diff, left_out, missing, reviewed, said, sent, verdict
 from tests.world import BIN, BUGGY, envelope, finding, review
 
@@ -76,6 +79,28 @@ def test_no_line_of_a_damaged_patch_is_dropped_in_silence(desk):
     assert "not a unified diff" in reviewed(desk, patch=b" a.py | 2 +-\n").message
 
 
+@pytest.mark.parametrize("option", ["--word-diff", "--word-diff=porcelain", "--color-words"])
+def test_a_diff_of_words_is_never_clean(desk, option):
+    desk.commit({"app.py": BUGGY})
+    desk.commit({"app.py": BUGGY.replace("/", "//")})
+    desk.write(".git/config", "[diff]\ncontext = 0\n")
+    assert missing(reviewed(desk, patch=diff(desk, "diff", option, "HEAD~1"))) == ["app.py"]
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        b"diff -c a/b.py b.py\n*** a/b.py\n--- b.py\n***************\n*** 1 ****\n! y\n",
+        b"diff -r old/b.py b.py\n1c1\n< y = 1\n---\n> y = 2\n",
+        b"Index: b.py\n=====\nCannot display: file marked as a binary type.\n",
+    ],
+)
+def test_a_file_that_a_patch_shows_in_another_format_is_missing(desk, other):
+    unified = b"Index: a.py\n=====\n--- a.py\n+++ a.py\n@@ -1 +1 @@\n-x = 1\n+x = 2\n"
+    result = reviewed(desk, patch=unified + other)
+    assert (sent(result), missing(result)) == (["a.py"], ["b.py"])
+
+
 def shell(world, command):
     return world.run("sh", "-c", f'PATH="{BIN}:$PATH"; {command}')
 
@@ -97,6 +122,30 @@ def test_what_is_piped_in_is_the_subject(dirty):
     assert sent(piped("--diff -", "(sleep 6; git diff HEAD~1)")) == ["app.py", "b.py"]
     assert piped("--diff HEAD").code == "usage"
     assert piped("--diff -", "true").code == "usage"
+
+
+@pytest.mark.parametrize("command", ["advisor review", "timeout 99 advisor review b.py"])
+def test_a_pipeline_is_waited_for(dirty, command):
+    result = envelope(shell(dirty, f"(sleep 8; git diff HEAD~1 b.py) | {command} --json"))
+    assert (result["scope"]["name"], sent(result)) == ("patch", ["b.py"])
+
+
+def test_a_pipeline_that_gives_no_patch_gets_no_verdict_on_the_tree(dirty):
+    empty = envelope(shell(dirty, "git diff --cached | advisor review --json"))
+    assert (empty.code, dirty.heard) == ("usage", [])
+
+
+def test_a_pipeline_that_stays_silent_is_refused(monkeypatch):
+    monkeypatch.setattr(pipelines, "feeds_stdin", lambda: True)
+    monkeypatch.setattr(streams, "has_stdin", lambda: True)
+    monkeypatch.setattr(streams, "stdin_is_ready", lambda wait: False)
+    with pytest.raises(AdvisorError, match="has written nothing"):
+        piped.offered(inputs=None, subject_is_named=False)
+
+
+def test_an_empty_pipe_that_a_whole_job_inherits_is_no_patch(dirty):
+    job = ": | { advisor review --json; true; }"
+    assert sent(envelope(shell(dirty, job))) == ["dirty.py"]
 
 
 def test_a_patch_goes_to_a_background_job(dirty):

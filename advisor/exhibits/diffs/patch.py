@@ -20,6 +20,12 @@ _HUNK = re.compile(
 _CONFLICT = re.compile(r"(?:diff --cc|diff --combined|\* Unmerged path) (?P<name>.+)")
 _ONLY_IN = re.compile(r"Only in (?P<folder>.+?): (?P<name>.+)")
 _BINARY_PAIR = re.compile(r"Binary files (?P<old>.{1,4096}?) and (?P<new>.+) differ")
+# A file in a format that is not read: a context diff, a plain one, or Subversion's refusal.
+_OTHER_FORMAT = re.compile(
+    r"""diff\ .*\ (?P<compared> \S+ ) \n (?: \*\*\*\  | [0-9,]+[acd][0-9,]+ \n )
+      | Index:\ (?P<indexed> .+ ) \n =+ \n Cannot\ display""",
+    re.VERBOSE,
+)
 _GIT = "diff --git "
 _MAIL_SIGNATURE = "-- "
 
@@ -42,6 +48,8 @@ class _Reader:
                 latest = self._file()
                 yield latest
                 continue
+            if other := self._in_other_format():
+                yield other
             self._at += 1
             if row.startswith("@@ "):
                 yield _stray_hunk(latest)
@@ -58,6 +66,14 @@ class _Reader:
             and self._peek(1).startswith("+++ ")
             and self._peek(2).startswith("@@ ")
         )
+
+    def _in_other_format(self) -> Change | None:
+        if not self._peek().startswith(("diff ", "Index: ")):
+            return None
+        if not (found := _OTHER_FORMAT.match("\n".join(map(self._peek, range(3))))):
+            return None
+        path = unquote(found["compared"] or found["indexed"])
+        return Change(path, path, unread=exhibit.NOT_IN_PATCH)
 
     def _file(self) -> Change:
         header = Header()
@@ -94,7 +110,9 @@ class _Reader:
                 old_left -= 1
             if not row.startswith("-"):
                 new_left -= 1
-        self._damaged |= old_left > 0 or new_left > 0
+        # A diff of words marks no line, or ends each with a tilde.
+        is_of_words = self._peek() == "~" or all(row.startswith(" ") for row in hunk.rows)
+        self._damaged |= old_left > 0 or new_left > 0 or is_of_words
         return hunk
 
     def _is_content(self, old_left: int, new_left: int) -> bool:

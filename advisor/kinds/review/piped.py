@@ -5,12 +5,14 @@ import re
 from advisor.core.errors import AdvisorError
 from advisor.exhibits.subject import from_patch
 from advisor.kinds.inputs import Inputs
-from advisor.system import peeking, streams
+from advisor.system import peeking, pipelines, streams
 
 LIMIT = 32 << 20
 WAIT_SECONDS = 5
 # Where the call names its own subject, a patch is not expected.
 _SHORT_WAIT_SECONDS = 1
+# For the command before us in a pipeline, which may be fetching the patch.
+_PIPELINE_WAIT_SECONDS = 20
 _WHAT = "The patch"
 _PATCH_START = re.compile(
     r"^(?:diff -|--- .*\n\+\+\+ |@@ -[0-9]|Index: |From [0-9a-f]{40} |commit [0-9a-f]{7})",
@@ -34,12 +36,21 @@ def offered(inputs: Inputs, subject_is_named: bool) -> bytes | None:
     """Beside a named subject, other text is left alone: a hook or a loop may be reading it."""
     if not streams.has_stdin():
         return None
+    in_pipeline = pipelines.feeds_stdin()
+    if in_pipeline and not streams.stdin_is_ready(_PIPELINE_WAIT_SECONDS):
+        raise AdvisorError(
+            "usage",
+            f"The command that is piped in has written nothing for {_PIPELINE_WAIT_SECONDS} s.",
+            "Add `--diff -` to wait for its patch, or `< /dev/null` if none is coming.",
+        )
     if not streams.stdin_is_ready(_SHORT_WAIT_SECONDS if subject_is_named else WAIT_SECONDS):
         raise Silent
     start = peeking.start_of_stdin()
     if subject_is_named and start is not None and not _is_patch(start):
         return None
     data = inputs.stdin(_WHAT, LIMIT)
+    if in_pipeline and not data.strip() and not subject_is_named:
+        return data  # Its command failed, or found no change. The tree's change is another one.
     if not data.strip() or (subject_is_named and not _is_patch(data)):
         return None
     return data
