@@ -20,14 +20,24 @@ _PLAIN_QUOTES = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
 _FENCE = re.compile(r"^[ \t]*(?:```+|~~~+)[\w+#-]*[ \t]*$", re.MULTILINE)
 _HUNK_HEADER = re.compile(r"^(?:@@ -[0-9, ]+\+[0-9, ]+@@|(?:--- a|\+\+\+ b)/\S+$)", re.MULTILINE)
 _OUR_NUMBER = re.compile(r"^[ \t>]*[-+]?[0-9]{1,9}[-+]?\|", re.MULTILINE)
+# Where the lines have been run together.
+_OUR_NUMBER_ANYWHERE = re.compile(r"(?<!\S)[0-9]{1,9}[-+]?\|")
 _ANY_PREFIX = re.compile(
     r"""^[ \t]*+(?:
         >[ ]                                          # a Markdown quotation
-      | [-+]?[ \t]*+(?:[Ll]ine[ ]|L)?[0-9]{1,9}        # a line number...
-        (?:[ ]?[-+]?[ ]?[|:]|[-+]?[ \t])              # ...and what sets it off
+      | [-+]?[ \t]*+(?:[Ll]ines?[ ]|L|[\w./-]++:)?    # a line number, perhaps after its file...
+        [0-9]{1,9}(?:-L?[0-9]{1,9})?
+        (?:[ ]?[-+]?[ ]?[|:\u2192\u2502]|[-+.]?[ \t]) # ...and what sets it off
       | [-+]\|?                                       # a diff's marker
     )""",
     re.MULTILINE | re.VERBOSE,
+)
+_MARKUP = re.compile(r"</?(?:code|pre)>|^```\w+ |```$|^\*\*|\*\*$")
+# `one piece` and `another`
+_BETWEEN_SPANS = re.compile(r"`(?:[,;]? (?:and |then |and then |vs\.? )?|\n+)`")
+# What a model adds to point at a line. An ordinary comment could be one that it made up.
+_POINTER = re.compile(
+    r"(?:(?:\#|//) ?(?:<-|\u2190).*|\([Ll]ines? [0-9]{1,9}(?:-[0-9]{1,9})?\))$", re.MULTILINE
 )
 _DOTS = r"(?:\.{3,}|\u2026)"
 _ELLIPSIS = re.compile(
@@ -78,6 +88,8 @@ def _unwrapped(quote: str) -> Iterator[str]:
     yield text
     yield "\n".join(line.strip().strip("`") for line in text.split("\n"))
     yield text.replace("`", "")
+    yield _BETWEEN_SPANS.sub(" ... ", text).strip("`")
+    yield _POINTER.sub("", _MARKUP.sub("", text)).strip("` ")
     plain = text.translate(_PLAIN_QUOTES)
     if plain.startswith(("'", '"')) and plain.endswith(plain[0]):
         yield plain[1:-1]
@@ -91,6 +103,8 @@ def _without_prefixes(text: str) -> Iterator[list[str]]:
     yield [text]
     yield _OUR_NUMBER.split(text)
     yield _ANY_PREFIX.split(text)
+    if _OUR_NUMBER.match(text):
+        yield _OUR_NUMBER_ANYWHERE.split(text)
 
 
 def _between_ellipses(run: str) -> Iterator[Piece]:
