@@ -46,6 +46,7 @@ _FILES = (
     "*.kdbx",
     "secring.gpg",
     # Logins that a tool saves.
+    ".*sh_history",
     ".netrc",
     "_netrc",
     ".authinfo",
@@ -73,12 +74,15 @@ _FILES = (
 # These are private too, but for where they are code: a Helm chart's `templates/secrets.yaml`, an
 # email's `reset_password.txt`, a workflow that scans for secrets.
 _FOLDERS_OF_CODE = {"templates", "views", "workflows", "tasks", "locales"}
+_STAGES = ("local", "dev", "staging", "prod")
+_SYNTAXES = ("toml", "json", "yaml", "yml")
 _UNLESS_CODE = (
     # An application's own secrets, whose keys may have any name (Streamlit, Dynaconf, .NET, act).
     "secrets.toml",
     "secrets.json",
     "secrets.yaml",
     "secrets.yml",
+    *(f"secrets[._-]{stage}*.{syntax}" for stage in _STAGES for syntax in _SYNTAXES),
     "secrets.ini",
     "secrets.properties",
     "secrets.txt",
@@ -98,6 +102,16 @@ _UNLESS_CODE = (
     "apikey.txt",
     ".password",
     ".token",
+    "token.txt",
+    "*[-_.]token.txt",
+    ".*[-_]token",
+    ".*[-_]password",
+    # As Docker Compose keeps them.
+    "secrets/*.txt",
+    "secrets/*password",
+    "secrets/*token",
+    "secrets/*secret",
+    "secrets/*key",
 )
 # Everything below these is private.
 _FOLDERS = (".ssh", ".gnupg", ".aws", ".secrets", ".password-store", ".env", ".env.d", ".envs")

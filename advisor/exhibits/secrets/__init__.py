@@ -10,7 +10,16 @@ from dataclasses import dataclass, replace
 
 from advisor.core.errors import AdvisorError
 from advisor.core.text import one_line
-from advisor.exhibits.secrets import assignments, keys, logins, tables, vendors, yaml
+from advisor.exhibits.secrets import (
+    assignments,
+    calls,
+    commands,
+    keys,
+    logins,
+    tables,
+    vendors,
+    yaml,
+)
 from advisor.exhibits.secrets.places import Place
 from advisor.exhibits.secrets.spans import Span
 
@@ -63,6 +72,8 @@ def _find(text: str, place: Place) -> Iterator[Span]:
     yield from keys.find(text, place)
     yield from vendors.find(text)
     yield from logins.find(text, place)
+    yield from commands.find(text, place)
+    yield from calls.find(text, place)
     yield from assignments.find(text, place)
     yield from yaml.kubernetes_secrets(text)
     yield from tables.find(text, place)

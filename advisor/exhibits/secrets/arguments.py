@@ -105,6 +105,9 @@ def _after_space(text: str, mention: Mention, position: int, place: Place) -> Li
     is_setting = is_command or (starts_line and ends_line)
     if is_setting and place.syntax in (Syntax.SETTINGS, Syntax.SHELL):
         return literal
+    # (password x), in prose.
+    if mention.before.endswith("(") and text.startswith(")", literal.end):
+        return _standing_out(literal) if place.syntax is Syntax.UNKNOWN else None
     if is_command:
         return literal if mention.name.is_variable and ends_line else _standing_out(literal)
     is_generated = compiled(r"[A-Za-z0-9+/=_-]{20,}").fullmatch(literal.value)

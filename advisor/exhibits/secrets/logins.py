@@ -1,10 +1,11 @@
-"""Credentials known by their position and not by a name: in URLs, headers, commands and calls."""
+"""Credentials known by their position and not by a name: in URLs, headers and well-known calls."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from advisor.exhibits.secrets import looks, stand_ins, values
+from advisor.exhibits.secrets.commands import ARGUMENT, QUOTE, SAME_COMMAND
 from advisor.exhibits.secrets.names import Name, Strength
 from advisor.exhibits.secrets.places import Place
 from advisor.exhibits.secrets.spans import Span, compiled
@@ -20,13 +21,8 @@ class Form:
     strength: Strength = Strength.SURE
 
 
-_QUOTE = r"""\\{0,3}["']"""
-_ARGUMENT = rf"""
-    {_QUOTE}? (?P<value> (?<=["']) [^"'\\\n]{{1,200}} | [^\s"'`\\-][^\s"'`\\]{{0,200}} )
-"""
-_STRING = rf"""{_QUOTE} (?P<value> [^"'\\\n]{{1,200}} ) {_QUOTE}"""
-_ANY_ARGUMENT = r"""[^,()\n]{1,200}+ , \s{0,40}"""
-_SAME_COMMAND = r"(?: [^\n|;&] | (?<=\\)\n ){0,200}?"
+_STRING = rf"""{QUOTE} (?P<value> [^"'\\\n]{{1,200}} ) {QUOTE}"""
+_ANY_ARGUMENT = r"""\s{0,40}+ (?: [^,()\n] | \([^()\n]{0,60}\) ){1,200}+ , \s{0,40}"""
 _TOKEN = r"(?P<value> [\w.~+/=:|-]{6,}+ )"
 
 _FORMS = (
@@ -62,44 +58,22 @@ _FORMS = (
     ),
     Form(
         "password",
-        ("curl ",),
-        rf"""curl\b {_SAME_COMMAND} \ (?: -u\ ? | --user[ =] ) {_QUOTE}? [^\s:]{{0,100}} :
-             (?P<value> [^\s"'`\\]{{1,200}} )""",
-    ),
-    Form(
-        "password",
-        ("mysql", "mariadb"),
-        rf"(?: mysql(?:dump|admin)? | mariadb )(?=\ ) {_SAME_COMMAND} \ -p {_ARGUMENT}",
-    ),
-    Form(
-        "password",
-        ("sshpass", " login ", "mongo"),
-        rf"""(?: sshpass | (?:docker|podman|az|oc|registry)\ login | mongo(?:sh|dump|restore) )
-             (?=\ ) {_SAME_COMMAND} \ -p\ ? {_ARGUMENT}""",
-    ),
-    Form(
-        "password",
         (" -p ",),
-        rf"\ (?: -u | --user(?:name)? )\ \S{{1,100}}\ -p\ (?![0-9$]\S*:) {_ARGUMENT}",
+        rf"\ (?: -u | --user(?:name)? )\ \S{{1,100}}\ -p\ (?![0-9$]\S*:) {ARGUMENT}",
         Strength.LIKELY,
     ),
-    Form("password", ("smbclient",), rf"smbclient {_SAME_COMMAND} \ -U\ ?[^\s%]+% {_ARGUMENT}"),
-    Form("password", ("redis-cli",), rf"redis-cli {_SAME_COMMAND} \ -a\ {_ARGUMENT}"),
-    Form("password", ("ldap",), rf"ldap[a-z]{{3,6}} (?=\ ) {_SAME_COMMAND} \ -w\ {_ARGUMENT}"),
-    Form("password", ("htpasswd -",), rf"htpasswd\ -\w*b\w* (?:\ \S{{1,200}}){{2}} \ {_ARGUMENT}"),
-    Form("password", ("stats auth",), rf"stats\ auth\ \w{{1,60}}: {_ARGUMENT}"),
+    Form("password", ("stats auth",), rf"stats\ auth\ \w{{1,60}}: {ARGUMENT}"),
     Form(
         "secret",
         ("secret set",),
-        rf"secret\ set {_SAME_COMMAND} \ (?:-b|--body|--value)\ {_ARGUMENT}",
+        rf"secret\ set {SAME_COMMAND} \ (?:-b|--body|--value)\ {ARGUMENT}",
     ),
-    Form("secret", ("community",), rf"(?: snmp-server\  | \br[ow] ) community\ {_ARGUMENT}"),
+    Form("secret", ("community",), rf"(?: snmp-server\  | \br[ow] ) community\ {ARGUMENT}"),
     Form(
         "password hash",
         (":$",),
         r":(?P<value> \$ (?: [156y] | 2[aby] | apr1 ) \$ [\w./$=]{20,200} )",
     ),
-    Form("password", ("sqlcmd",), rf"sqlcmd {_SAME_COMMAND} \ -P\ ? {_ARGUMENT}"),
     Form(
         "password",
         ("chpasswd",),
@@ -108,27 +82,35 @@ _FORMS = (
     ),
     Form(
         "password",
-        ("--password-stdin", "--with-token"),
-        rf"echo\ {_ARGUMENT} {_QUOTE}? \ ?\| {_SAME_COMMAND} --(?:password-stdin|with-token)",
+        ("--password-stdin", "--with-token", "sudo -S"),
+        rf"""echo\ {ARGUMENT} {QUOTE}? \ ?\| {SAME_COMMAND}
+             (?: --password-stdin | --with-token | sudo\ -S )""",
     ),
     Form(
         "password",
         ("IDENTIFIED", "identified"),
         rf"(?i: identified\ (?:with\ \w{{1,40}}\ )? by )\ {_STRING}",
     ),
+    Form("password", ("IDENTIFIED BY",), r"IDENTIFIED\ BY\ (?P<value>[\w\#$]+)", Strength.LIKELY),
     Form(
         "password",
-        ("Auth(", "auth(", "auth=(", "Credential(", "Credentials(", "Authentication(", "login("),
-        rf"""(?: (?:Basic|Digest|basic_|basic)[Aa]uth | auth= | (?:Network|Password)Credentials?
-               | PasswordAuthentication | \.login ) \( {_ANY_ARGUMENT} {_STRING}""",
+        ("uth", "Credential", "login(", "WiFi.begin(", "_pw_set(", "UserPassword("),
+        rf"""(?: (?: (?:Basic|Digest|Ntlm|basic_|basic)[Aa]uth | auth\ ?=\ ? | auth\.basic
+                   | (?:Network|Password|Plain)Credentials? | PasswordAuthentication | UserPassword
+                   | \.login | db\.auth | WiFi\.begin | username_pw_set ) \(
+               | basic_auth\ (?=["']) ) {_ANY_ARGUMENT} {_STRING}""",
     ),
     Form(
         "password",
-        ("getConnection(", "new PDO(", "mysqli", "DBI->", "FTP("),
-        rf"""(?: getConnection | new\ PDO | mysqli(?:_connect)? | DBI->connect | FTP ) \(
+        ("getConnection(", "PDO(", "mysql", "MySQLdb", "DBI->", "FTP(", "Sequelize(", "ftp_login("),
+        rf"""(?: getConnection | new\ PDO | mysqli | mysqli?[_.]connect | MySQLdb\.connect
+               | DBI->connect | FTP | new\ Sequelize | ftp_login ) \(
              (?:{_ANY_ARGUMENT}){{2}} {_STRING}""",
     ),
-    Form("password", (" pass:",), rf"-pass(?:in|out|word)?\ pass:{_ARGUMENT}"),
+    Form("password", (" pass:",), rf"-pass(?:in|out|word)?\ pass:{ARGUMENT}"),
+    Form("password", ("btoa(",), rf"""btoa\(["'][\w.@-]{{1,60}}: {ARGUMENT}"""),
+    Form("password", (" on >",), rf"user\ \S+\ on\ > {ARGUMENT}"),  # Redis's list of users
+    Form("password", ("enable ",), rf"(?m)^enable\ (?:secret|password)\ (?:[0-9]\ )? {ARGUMENT}$"),
     Form("key", ("Fernet(",), rf"Fernet\( b? {_STRING}"),
     Form(
         "key",
@@ -142,7 +124,7 @@ _FORMS = (
         ('"random_password"',),
         rf'"random_password" (?s: .{{0,1500}}? ) "result":\ ? {_STRING}',
     ),
-    Form("password", ("USERPWD",), rf"""USERPWD,\ ?["'][^:"']{{1,100}}: {_ARGUMENT}"""),
+    Form("password", ("USERPWD",), rf"""USERPWD,\ ?["'][^:"']{{1,100}}: {ARGUMENT}"""),
     # Twilio's token, after its account's id.
     Form("token", ('"AC', "'AC"), rf"""["']AC[0-9a-f]{{32}}["'],\s{{0,40}} {_STRING}"""),
     # In a connection string a password may hold spaces and, between braces, semicolons.

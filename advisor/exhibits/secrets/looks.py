@@ -35,6 +35,12 @@ def is_random(value: str) -> bool:
     return len(common) < len(pairs_with_letter) * 0.55
 
 
+def is_scrambled(value: str) -> bool:
+    """Too short for `is_random`, but it changes between cases and digits as no name does."""
+    runs = compiled("[A-Z][a-z]{2,} | [A-Z]+ | [a-z]+ | [0-9]+ | .").findall(value)
+    return is_mixed(value) and len(runs) > len(value) * 0.45
+
+
 def is_mixed(value: str) -> bool:
     """Letters with digits or symbols, as password rules ask for and names seldom have."""
     has_letter = compiled("[A-Za-z]").search(value)

@@ -32,7 +32,9 @@ _START_OF_REFERENCE = r"""
   | [a-z][a-z0-9+]* ://                               # a URL, whose password is found by itself
 """
 _TECHNICAL = r"""(?i)
-    [\^~v]? \d+ (?:\.\d+){2}                          # a version
+    [\^~v]? \d+ (?:\.\d+){2} (?: -[a-z]+\.?\d* )?     # a version
+  | \d\.\d\d?  |  workspace:[*^~]
+  | \\(?:033|x1b|e)\[ [\d;]* m                        # a terminal's colour, as in PASS and FAIL
   | \d{4}-\d\d-\d\d (?: T.* )?                        # a time
   | [\w.+-]+ @ [a-z.-]+ \.(?:com|org|net)             # an email address
   | sha\d+[-:].*  |  (?:sk-)? (?:ssh|ecdsa)-.*        # a checksum, or a public key
