@@ -14,6 +14,7 @@ _CODE = _set_of(
     erl ex exs f f90 fish fs go gradle groovy h hh hpp hs htm html hxx ipynb java jl js jsx kt kts
     less lisp lua m mjs mk ml mm mts nim nix php pl pm proto ps1 psm1 py pyi pyx r rake rb rs s
     scala scss sh sol sql svelte swift tcl tf ts tsx v vb vbs vue zig zsh
+    cshtml ejs erb hbs ino j2 jinja jsp razor twig
     """
 )
 _CODE_NAMES = _set_of("containerfile dockerfile gemfile jenkinsfile justfile makefile rakefile")

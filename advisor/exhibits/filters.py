@@ -31,6 +31,15 @@ def as_staged(repository: git.Repository, names: Iterable[str]) -> set[str]:
     }
 
 
+def hidden_edits(repository: git.Repository) -> set[str]:
+    """Files that were edited after git was told not to look, as people do with local passwords."""
+    rows = repository.names("ls-files", "-z", "-v")
+    # S is --skip-worktree, and a small letter --assume-unchanged.
+    marked = {row[2:] for row in rows if row[0] == "S" or row[0].islower()}
+    present = {name for name in marked if os.path.lexists(os.path.join(repository.root, name))}
+    return present - as_staged(repository, present)
+
+
 def _still_holds(repository: git.Repository, record: re.Match[str]) -> bool:
     try:
         now = os.lstat(os.path.join(repository.root, record["name"]))

@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from advisor.exhibits import exhibit, file_types, git_rules
+from advisor.exhibits import exhibit, file_types, filters, git_rules
 from advisor.exhibits.workspace import Workspace
 from advisor.system import git
 
@@ -36,6 +36,7 @@ class Privacy:
         self._tree_of = cache(workspace.tree)
         self.repository = cache(lambda tree: git.Repository(tree, objects))
         self._tracked_in = cache(lambda tree: set(self.repository(tree).names("ls-files", "-z")))
+        self._hidden_in = cache(lambda tree: filters.hidden_edits(self.repository(tree)))
 
     def reasons(self, names: Iterable[str]) -> dict[str, str | None]:
         """For each name, why it is withheld, or None."""
@@ -87,7 +88,7 @@ class Privacy:
 
     def _withheld_in(self, tree: str, paths: set[str]) -> dict[str, str]:
         repository = self.repository(tree)
-        reasons = {}
+        reasons = dict.fromkeys(paths & self._hidden_in(tree), exhibit.FILTERED)
         if repository.has_filters:
             for version in self._versions(repository, git_rules.ATTRIBUTES, paths):
                 for path, driver in version.filtered(paths).items():

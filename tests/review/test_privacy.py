@@ -6,7 +6,7 @@ import os
 import pytest
 
 from tests.review.seen import diff, left_out, missing, reviewed, said, sent, verdict
-from tests.world import finding, review
+from tests.world import AWS_KEY, finding, review
 
 
 def notebook(source, output="PRIVATE output"):
@@ -185,3 +185,23 @@ def test_a_link_in_a_library_leads_only_to_what_may_be_sent(installed):
     (installed.project / "node_modules/alias").symlink_to("pkg")
     assert reviewed(installed, paths=["node_modules/linked/a.py"]).code == "exhibit_refused"
     assert sent(reviewed(installed, paths=["node_modules/alias/index.js"])) == [LIBRARIES[1]]
+
+
+@pytest.mark.parametrize("flag", ["--skip-worktree", "--assume-unchanged"])
+def test_an_edit_that_is_hidden_from_git_is_not_sent(desk, flag):
+    desk.commit({"local.py": "def address():\n    return None\n"})
+    desk.git("update-index", flag, "local.py")
+    desk.write("local.py", "def address():\n    return 'PRIVATE'\n")
+    desk.write("app.py", "from local import address\nprint(address())\n")
+    desk.say(review(needs=[{"path": "local.py"}, {"search": "address"}]), review())
+    assert sent(desk.ask("review")) == ["app.py"]
+    assert "PRIVATE" not in said(desk)
+    assert "local.py" in sent(reviewed(desk, diff="HEAD"))
+
+
+def test_a_change_that_is_too_large_to_send_still_reports_the_secret_it_adds(desk):
+    rows = ["1,2\n"] * 400_000
+    desk.commit({"rates.csv": "".join(rows)})
+    desk.write("rates.csv", "".join([*rows[:9], f"+{AWS_KEY}\n", "3,4\n" * 300_000]))
+    (found,) = reviewed(desk)["advice"]["findings"]
+    assert (found["file"], found["line"]) == ("rates.csv", 10)

@@ -1,6 +1,7 @@
 """Unified diffs: how git's and anyone else's are read, and how one becomes an exhibit."""
 
 import re
+import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
@@ -12,6 +13,8 @@ from advisor.system import git
 
 # Above this size a file is screened by its hunks alone.
 _SCREENED_WHOLE = 1 << 20
+# The least that a line's number and its end add to it.
+_NUMBER_BYTES = 2
 # A diff is decoded so that each byte that is not UTF-8 becomes one of these.
 _RAW_BYTE = re.compile("[\ud800-\udfff]")
 
@@ -32,9 +35,14 @@ def with_old_texts(
         yield replace(change, before=texts.get(change.old_blob, change.before))
 
 
-def to_exhibit(change: Change) -> Exhibit:
+def to_exhibit(change: Change, limit: int = sys.maxsize) -> Exhibit:
+    """A change that is plainly over `limit` bytes is only listed."""
     if change.unread:
         return exhibit.omit(change.path, change.unread)
+    size = sum(len(row) + _NUMBER_BYTES for hunk in change.hunks for row in hunk.rows)
+    if size > max(limit, _SCREENED_WHOLE):
+        left_out = exhibit.omit(change.path, exhibit.TOO_LARGE)
+        return replace(left_out, exposed=screening.exposed_by_hunks(change))
     screened = screening.screen(change)
     added = (line.text for line in screened.lines if line and line.mark == "+")
     garbled = _RAW_BYTE.search("".join(added))

@@ -50,6 +50,20 @@ def screen(change: Change) -> Screened:
     return Screened(screened, masked, tuple(exposed))
 
 
+def exposed_by_hunks(change: Change) -> tuple[secrets.Hit, ...]:
+    """The `exposed` of a change that is too large to send, without a value for each line."""
+    exposed: list[secrets.Hit] = []
+    for hunk in change.hunks:
+        rows = [row for row in hunk.rows if not row.startswith("-")]
+        # The marks are taken off all rows at once, which copies none of them.
+        text = "\n".join(rows)[1:].replace("\n ", "\n+").replace("\n+", "\n")
+        for hit in secrets.mask(text, change.path)[1]:
+            spanned = range(hit.line - 1, hit.last)
+            lines = [Line(hunk.new_start + at, rows[at][0], "") for at in spanned]
+            exposed.extend(_if_added(hit, lines))
+    return tuple(exposed)
+
+
 def _if_added(hit: secrets.Hit, lines: list[Line]) -> Iterator[secrets.Hit]:
     """A key's body can be replaced between lines that stay."""
     added = [line.number for line in lines if line.mark == "+"]

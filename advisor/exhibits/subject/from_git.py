@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 
 from advisor.exhibits import exhibit, file_types, files, filters, noise
 from advisor.exhibits.diffs import to_exhibit
@@ -43,9 +44,12 @@ class GitChange:
         def among(entries: dict[Candidate, Entry]) -> list[Entry]:
             return [entries[one] for one in batch if one in entries]
 
-        yield from map(to_exhibit, self._to_tip.changes(among(self._at_tip)))
-        yield from map(to_exhibit, self._to_index.changes(among(self._in_index)))
-        yield from map(to_exhibit, self._undone(among(self._maybe_undone)))
+        changes = chain(
+            self._to_tip.changes(among(self._at_tip)),
+            self._to_index.changes(among(self._in_index)),
+            self._undone(among(self._maybe_undone)),
+        )
+        yield from (to_exhibit(change, limit) for change in changes)
         for one in batch:
             if not one.tracked:
                 yield whole_files.load(self._revision, one, limit, mark="+")

@@ -76,7 +76,8 @@ class SuppliedPatch:
         changes = [self._by_candidate[one] for one in batch]
         for change in diffs.with_old_texts(self._revision.repository, changes):
             is_notebook = any(map(file_types.is_notebook, (change.path, change.old_path or "")))
-            yield diffs.to_exhibit(self._cells(change) if is_notebook and change.hunks else change)
+            shown = self._cells(change) if is_notebook and change.hunks else change
+            yield diffs.to_exhibit(shown, limit)
 
     def _placed(self, change: Change) -> Change:
         """With its names relative to the root, where they lie in the workspace."""
