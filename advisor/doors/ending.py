@@ -1,5 +1,7 @@
 """The one place where a command's error becomes output and an exit status."""
 
+import atexit
+import gc
 import sys
 from collections.abc import Callable
 from typing import NoReturn
@@ -19,6 +21,8 @@ def run(
     command: click.Command, program: str, error_as_json: Callable[[Failure], object] | None
 ) -> NoReturn:
     """An error goes to stderr for a person, unless `error_as_json` gives a line for a program."""
+    # Otherwise Python spends a tenth of a consultation's own time on sweeping up as it exits.
+    atexit.register(gc.freeze)
     try:
         leases.require_posix()
         signals.interrupt()
