@@ -22,6 +22,7 @@ from typing import IO, Any
 
 SCRIPTS = Path(__file__).resolve().parent
 # Generated from the real server: its greeting, its tools, and the envelope of a refusal.
+TOOLS = json.loads((SCRIPTS.parent / "advisor/doors/mcp/tools.json").read_bytes())
 CANNED = json.loads((SCRIPTS / "first_use.json").read_bytes())
 # Codex may update the plugin meanwhile, so only the set-up knows which interpreter it has made.
 SET_UP = 'here=$0; . "$here/environment.sh"; prepare && printf %s "$python"'
@@ -115,7 +116,7 @@ def answer(request: dict[str, Any]) -> dict[str, Any]:
         version = asked if asked in versions else versions[-1]
         return {"result": {"protocolVersion": version, **CANNED["greeting"]}}
     if request["method"] == "tools/list":
-        return {"result": {"tools": CANNED["tools"]}}
+        return {"result": {"tools": TOOLS}}
     if request["method"] == "ping":
         return {"result": {}}
     # A host that first tries `server/discover` then falls back to `initialize`.

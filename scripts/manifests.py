@@ -14,6 +14,7 @@ from mcp import ClientSession, StdioServerParameters, stdio_client
 from mcp_types.version import HANDSHAKE_PROTOCOL_VERSIONS
 
 from advisor.core.records import Json
+from advisor.doors.mcp import tools
 from advisor.setup.install import marketplace
 from advisor.system import paths
 
@@ -24,14 +25,12 @@ async def first_use() -> Json:
     start = StdioServerParameters(command=python, args=[*arguments, "mcp"])
     async with stdio_client(start) as streams, ClientSession(*streams) as session:
         greeting = await session.initialize()
-        listed = await session.list_tools()
         refused = await session.call_tool("consult")
     as_sent: Json = {"mode": "json", "by_alias": True, "exclude_unset": True}
     return {
         "protocol_versions": HANDSHAKE_PROTOCOL_VERSIONS,
         "greeting": greeting.model_dump(exclude={"protocol_version"}, **as_sent),
         "refusal": refused.structured_content | {"consultation_id": None, "error": None},
-        "tools": [tool.model_dump(**as_sent) for tool in listed.tools],
     }
 
 
@@ -41,6 +40,7 @@ def main(folder: Path) -> None:
         os.environ.clear()
         os.environ["HOME"] = empty
         files = marketplace.committed_files()
+        files["advisor/doors/mcp/tools.json"] = json.dumps(tools.listing(), indent=2) + "\n"
         files["scripts/first_use.json"] = json.dumps(anyio.run(first_use), indent=2) + "\n"
     for name, text in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)

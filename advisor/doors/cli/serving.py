@@ -1,5 +1,7 @@
 """`advisor mcp`."""
 
+import gc
+
 import click
 
 
@@ -19,7 +21,12 @@ def mcp(patience: float) -> None:
     Example:
       advisor mcp --patience 280
     """
-    # The SDK takes half a second to load, which `advisor --help` should not wait for.
+    # The SDK takes half a second to load, which `advisor --help` should not wait for. That makes
+    # many objects and no garbage, and Codex gives a server only a second to start.
+    gc.disable()
     from advisor.doors.mcp import server
+
+    gc.freeze()
+    gc.enable()
 
     server.serve(patience)

@@ -1,43 +1,22 @@
 """Answer one tool call. This runs in a thread, and knows nothing of the protocol."""
 
-import threading
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict
 from datetime import datetime
 
 from advisor.core import moments, plain
 from advisor.core.errors import cancelled
-from advisor.core.records import Json, Progress
+from advisor.core.records import Json
 from advisor.doors.availability import Available, Unavailable
 from advisor.doors.mcp import brief, tools, workspaces
+from advisor.doors.mcp.call import Call
 from advisor.doors.mcp.tools import Given
 from advisor.engine import failures
 from advisor.engine.envelope import Envelope
 from advisor.jobs import background, history, results, running
 from advisor.jobs.request import Request
 from advisor.kinds import registry
-from advisor.roots.contract import Origin
 from advisor.store.consultations import Scope
 from advisor.system import config
-
-
-@dataclass(frozen=True, kw_only=True)
-class Call:
-    origin: Origin
-    progress: Progress
-    # Seconds after which an id is returned in place of the answer.
-    patience: float
-    # Set when the client goes away. Then a job carries on.
-    closed: threading.Event
-    # Set when the client cancels. Then a job ends.
-    withdrawn: threading.Event = field(default_factory=threading.Event)
-
-    @property
-    def is_gone(self) -> bool:
-        return self.withdrawn.is_set() or self.closed.is_set()
-
-    def watch(self) -> None:
-        if self.is_gone:
-            raise cancelled()
 
 
 def answer(name: str, arguments: Json, call: Call) -> Json:

@@ -4,6 +4,7 @@ import itertools
 import json
 import threading
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 import anyio
@@ -18,10 +19,13 @@ from mcp.shared.message import SessionMessage
 
 from advisor import __version__
 from advisor.core import text
-from advisor.doors.mcp import calls, tools
-from advisor.doors.mcp.calls import Call
+from advisor.doors.mcp.call import Call
 from advisor.roots import parents
 from advisor.system import manifest, signals
+
+# Codex waits a second for the list of tools, which is too short to load every kind. So
+# docs/generate.py writes the list down, and the kinds are loaded at the first call.
+TOOLS_FILE = Path(__file__).with_name("tools.json")
 
 Context = ServerRequestContext[Any]
 Message = SessionMessage | Exception
@@ -42,6 +46,8 @@ async def _serve(patience: float) -> None:
     async def call_tool(
         context: Context, params: types.CallToolRequestParams
     ) -> types.CallToolResult:
+        from advisor.doors.mcp import calls
+
         call = _call(context, patience, closed)
         try:
             answer = await anyio.to_thread.run_sync(
@@ -80,7 +86,8 @@ async def _relay(
 
 
 async def _list_tools(_context: Context, _params: object) -> types.ListToolsResult:
-    return types.ListToolsResult(tools=[types.Tool.model_validate(one) for one in tools.listing()])
+    listed = json.loads(TOOLS_FILE.read_bytes())
+    return types.ListToolsResult(tools=[types.Tool.model_validate(one) for one in listed])
 
 
 def _call(context: Context, patience: float, closed: threading.Event) -> Call:
