@@ -1,5 +1,7 @@
 """What a command shows of files that may not be sent. The secret is one that no screen knows."""
 
+import json
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -8,7 +10,8 @@ from advisor.exhibits.record import shell
 from advisor.roots.events import Edit, Request
 from tests.world import AWS_KEY
 
-HIDDEN = "plum-tree-nine"
+# Too short to be masked as a value of an environment file, so that only withholding hides it.
+HIDDEN = "plum-9"
 
 
 @pytest.fixture
@@ -22,7 +25,8 @@ def messy(project, monkeypatch):
         dict.fromkeys((".env", "web/.env.local", "conf/local.yml", "my keys/a.pem"), line)
     )
     project.write({"../notes": line, "../other/a.txt": line, "../.aws/credentials": line})
-    project.write({"../bin/deploy": line})
+    project.write({"../bin/deploy": line, "build/notes": line, f"../other/{HIDDEN}": ""})
+    project.write({"a.ipynb": json.dumps({"cells": [{"source": [], "outputs": [HIDDEN]}]})})
     project.write({".venv/bin/check": "echo 3 passed", ".venv/bin/activate": ""})
     project.write({"build/check.sh": "echo 3 passed"})
     project.run("chmod +x .venv/bin/check build/check.sh && ln -s .env link")
@@ -105,6 +109,26 @@ LEAKS = [
     "cat conf/local.yml; : > conf/local.yml",
     "cat conf/local.yml; sh conf/local.yml",
     "cat ~/bin/deploy",
+    "cat build/notes; rm -r build",
+    "sed -n 1p ../other/a.txt; rm -r ../other",
+    "d=conf; cat $d/*",
+    "python3 -c \"import glob; print([open(f).read() for f in glob.glob('conf/*')])\"",
+    "tar -cf - conf | tr -d '\\0'",
+    "git archive HEAD~ | tar xO",
+    "diff -rN conf old 2>&1 || diff -rN conf build",
+    "grep -rZ FRUIT conf",
+    "grep -d recurse -h FRUIT conf",
+    "ls ../other",
+    "diff -q --from-file=../other web",
+    "cat a.ipynb",
+    "grep -r outputs .",
+    "git add -N a.ipynb; git diff a.ipynb",
+    "command env | grep COL",
+    "xargs env </dev/null | grep COL",
+    "set -x; true $COLOUR",
+    "ls $COLOUR",
+    "python3 -c \"print('$COLOUR')\"",
+    "echo $COLOUR > out.log; cat out.log",
 ]
 
 
@@ -133,6 +157,8 @@ ORDINARY = [
     "echo 3 passed >> app.py; git diff app.py",
     "echo 3 passed >> app.py; grep -rn passed app.py | head",
     "echo '/usr/lib/x.py:3: 3 passed'; echo '.venv/bin/check:1: error'",
+    "cd web && ls .. && PATH=/usr/bin:$PATH PYTHONPATH=/usr sh ../build/check.sh",
+    "echo x/3 passed | cut -d / -f 2 | awk '{print $1, $NF}' | sed /a/s/b/c/",
     "set -e; export A=1; mypy advisor 2>/dev/null || echo 3 passed",
 ]
 
@@ -140,6 +166,16 @@ ORDINARY = [
 @pytest.mark.parametrize("text", ORDINARY)
 def test_an_ordinary_check_keeps_its_output(messy, text):
     assert "3 passed" in messy.sent(messy.run(text)).partition("EXIT 0. Output:")[2]
+
+
+def test_a_value_of_an_environment_file_is_masked_whichever_program_prints_it(project):
+    project.write({".env": 'export A="plum tree nine"\nB=pear-tree-two # old\nC=development\n'})
+    project.write({"web/.env.local": "D='fig-tree-four'\r\n", ".env.example": "E=an-example\n"})
+    project.write({"web/show.sh": "cat ../.env .env.local ../.env.example"})
+    project.run("mkfifo .env.pipe")
+    sent = project.sent(project.run("sh show.sh # all", "web"), project.run("true pear-tree-two"))
+    assert ("tree" in sent, sent.count("[masked value of an environment file]")) == (False, 4)
+    assert all(kept in sent for kept in ("development", "an-example"))
 
 
 def test_a_command_on_a_private_file_is_still_seen_to_have_failed(messy):

@@ -87,6 +87,26 @@ def test_a_failure_is_a_fact_until_the_same_command_passes(project):
     assert project.record(*events, project.ran("pytest")).facts == []
 
 
+@pytest.mark.parametrize(
+    "text",
+    ["command pytest", "find . -name '*.py' -exec pylint {} +", "pytest && advisor done 'Sure.'"],
+)
+def test_a_failure_is_named_however_the_check_was_run_and_whatever_failed_after_it(project, text):
+    probes = [project.ran(f"test -f {number}", 1) for number in range(8)]
+    lookups = project.ran("command -v x", 1), project.ran("cd . && advisor result 1", 1)
+    made = project.record(project.ran(text, 1), *probes, *lookups)
+    assert (text[:9] in made.facts[0], len(made.facts)) == (True, 9)
+    assert "Sure" not in made.exhibits[0].body
+
+
+def test_a_failure_that_a_pipe_hides_is_a_fact_too(project):
+    hidden = project.ran("pytest 2>&1 | tail", 0, "2 failed, 9 passed")
+    (fact,) = project.record(hidden).facts
+    assert fact.endswith('ended with exit status 0, but its output says "2 failed".')
+    mended = replace(hidden, output="0 failed, 1 xfailed")
+    assert project.record(hidden, mended, project.ran("cat log | tail", 0, "1 failed")).facts == []
+
+
 CODEX = Seat("standard", "codex", "m", "high")
 CLAUDE = replace(CODEX, backend="claude")
 

@@ -1,7 +1,8 @@
 """A history, reduced to the entries that could be sent."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from advisor.exhibits.record import disclosure, habits, shell
 from advisor.exhibits.record.disclosure import Shown
@@ -40,15 +41,24 @@ Entry = Request | Ran | Edited
 
 
 def entries(history: History, workspace: Workspace) -> list[Entry]:
-    events = [event for event in history.events if _belongs(event)]
+    events = list(_belonging(history.events))
     commands = {at: event for at, event in enumerate(events) if isinstance(event, Command)}
     return list(_in_order(events, _weighed(commands, workspace), workspace))
 
 
-def _belongs(event: Event) -> bool:
-    if isinstance(event, Command):
-        return not _consults(event)
-    return isinstance(event, Request | Edit)
+def _belonging(events: Sequence[Event]) -> Iterator[Event]:
+    for event in events:
+        if isinstance(event, Command) and _consults(event.text):
+            yield from _before_consulting(event)
+        elif isinstance(event, Request | Command | Edit):
+            yield event
+
+
+def _before_consulting(command: Command) -> Iterator[Command]:
+    """In `pytest && advisor review`, the exit status may be that of the tests."""
+    before = "&&".join(takewhile(lambda part: not _consults(part), command.text.split("&&")))
+    if before != command.text and not habits.is_lookup(shell.parse(before)):
+        yield replace(command, text=f"{before}&& advisor …", output="")
 
 
 def _weighed(commands: dict[int, Command], workspace: Workspace) -> dict[int, Ran]:
@@ -96,9 +106,9 @@ def _edited(names: dict[str, str | None]) -> Edited:
     return Edited(named, unnamed=len(names) - len(named))
 
 
-def _consults(command: Command) -> bool:
+def _consults(command: str) -> bool:
     """Such a command holds the root's own account, and its output our advice."""
-    return "advisor" in command.text and any(map(habits.consults, shell.parse(command.text).steps))
+    return "advisor" in command and any(map(habits.consults, shell.parse(command).steps))
 
 
 def _is_lookup(command: Command) -> bool:

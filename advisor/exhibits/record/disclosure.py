@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from advisor.core.text import printable
-from advisor.exhibits import exhibit
+from advisor.exhibits import exhibit, file_types
 from advisor.exhibits.privacy import Privacy
-from advisor.exhibits.record import habits, mentions, shell
+from advisor.exhibits.record import env_files, habits, mentions, shell
 from advisor.exhibits.record.mentions import Mentions
 from advisor.exhibits.record.shell import Script
 from advisor.exhibits.workspace import Workspace, denial, is_workspace
@@ -17,9 +17,10 @@ from advisor.roots.events import Command
 
 DENIED = "it involves a folder that the owner keeps back"
 UNSENDABLE = "it involves a file that may not be sent"
-OUTSIDE = "it ran outside the workspace"
+OUTSIDE = "it involves a folder outside the workspace"
 ENVIRONMENT = "it prints the environment or credentials"
 UNNAMED = "it prints files without their names"
+NOTEBOOK = "it may hold a notebook's outputs"
 ADVICE = "it holds earlier advice"
 TOO_LONG = "the command is too long to check"
 
@@ -48,8 +49,10 @@ def commands(ran: Iterable[Command], workspace: Workspace) -> list[Shown]:
         for one, script in zip(cleaned, scripts, strict=True)
     ]
     refused = refusals([path for one in mentioned for path in one.read + one.wrote], workspace)
+    folders = dict.fromkeys([root, *(folder for one in mentioned for folder in one.folders)])
+    values = env_files.values_in(folder for folder in folders if workspace.resolve(Path(folder)))
     return [
-        _shown(one, script, named, refused, workspace)
+        _without(values, _shown(one, script, named, refused, workspace))
         for one, script, named in zip(cleaned, scripts, mentioned, strict=True)
     ]
 
@@ -107,6 +110,12 @@ def _shown(
     return Shown(whole)
 
 
+def _without(values: list[str], shown: Shown) -> Shown:
+    text = env_files.masked(shown.command.text, values)
+    output = env_files.masked(shown.command.output, values)
+    return replace(shown, command=replace(shown.command, text=text, output=output))
+
+
 def _objection_to_output(
     output: str, script: Script, named: Mentions, workspace: Workspace
 ) -> str | None:
@@ -115,8 +124,10 @@ def _objection_to_output(
     if habits.prints_environment(script, output):
         return ENVIRONMENT
     inside = all(workspace.resolve(Path(folder)) for folder in named.folders)
-    if not inside or not is_workspace(workspace.root):
+    if not inside or named.names_outside_folder or not is_workspace(workspace.root):
         return OUTSIDE
+    if any(map(file_types.is_notebook, named.read)):
+        return NOTEBOOK
     if _names_denied(output, workspace):
         return DENIED
     if habits.reads_unnamed_files(script, output):

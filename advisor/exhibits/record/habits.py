@@ -15,7 +15,7 @@ _PRINTERS = (
 _GREPS = ("grep", "egrep", "fgrep", "zgrep")
 _SEARCHERS = ("rg", "ag", "ack")
 _LOOKUPS = (
-    *(*_GREPS, *_SEARCHERS, "cat", "head", "tail", "nl", "sed", "wc", "sort", "ls", "find"),
+    *(*_GREPS, *_SEARCHERS, "cat", "head", "tail", "nl", "sed", "wc", "sort", "ls"),
     *("stat", "which", "command", "type", "cd", "pwd", "echo"),
 )
 # A search's lines still begin with their file's name after these.
@@ -31,7 +31,7 @@ _PRINTS_SECRETS = re.compile(
     r"""(?:
         (?:env|set|export|export\ -p|(?:declare|typeset)(?:\ -\w+)?)$
       | (?:.*\ )?printenv\b | (?:declare|typeset)\ -\w*p
-      | (?:docker|podman|kubectl|oc|ssh|sudo|env|npm|yarn|pnpm|uv|poetry|direnv|dotenv)
+      | (?:docker|podman|kubectl|oc|ssh|sudo|env|npm|yarn|pnpm|uv|poetry|direnv|dotenv|xargs|busybox)
         \ (?:.*\ )?env$
       | (?:docker|podman)[\ -](?:.*\ )?(?:inspect|config)\b
       | (?:kubectl|oc)\ .*\b(?:secrets?|config\ view)\b
@@ -50,7 +50,10 @@ _CODE_READS_ENVIRONMENT = re.compile(
     r"\benviron\b|\bgetenv\b|\b(?:process|Deno|Bun)\.env\b|\b_?ENV\b|\bENVIRON\b|dotenv"
 )
 _VARIABLE = re.compile(r"\$\{?!?(?:env:)?(?P<name>[A-Za-z_]\w*)")
-_HARMLESS_VARIABLES = ("PWD", "HOME", "PATH", "SHELL", "USER", "PIPESTATUS", "pipestatus")
+_HARMLESS_VARIABLES = (
+    *("PWD", "OLDPWD", "HOME", "PATH", "SHELL", "USER", "UID", "TMPDIR", "RANDOM", "SECONDS"),
+    *("PIPESTATUS", "pipestatus", "PYTHONPATH", "VIRTUAL_ENV", "NF", "NR"),
+)
 _USUAL_VARIABLE = re.compile(r"""\b(?P<name>PATH|HOME|SHELL|SHLVL|LOGNAME|PWD)['"]?(?:=|: ['"])""")
 _ADVICE = re.compile(r'ADVISOR (?:RESPONSE|RESULT)\b|"consultation_id"|"strongest_objection"')
 
@@ -84,7 +87,11 @@ def prints_environment(script: Script, output: str) -> bool:
         if (runs_code or step.program in ("awk", "jq")) and _CODE_READS_ENVIRONMENT.search(given):
             return True
         echoes = step.program in ("echo", "printf", "cat") and not _into_file(step)
-        if echoes and any(match["name"] not in own for match in _VARIABLE.finditer(given)):
+        if echoes and _variables(given) - own:
+            return True
+        # Any program may repeat its arguments, in an error or a trace. A name that is not in
+        # capitals is more likely a script's own than the environment's.
+        if any(name.isupper() for name in _variables(" ".join(step.words + step.reads)) - own):
             return True
     return False
 
@@ -93,17 +100,20 @@ def prints_files(step: Step) -> bool:
     return step.program in (*_PRINTERS, *_GREPS, *_SEARCHERS)
 
 
+def takes_pattern(step: Step) -> bool:
+    """Whether its first plain word is no file."""
+    return step.program in (*_GREPS, *_SEARCHERS, "sed", "awk", "jq", "yq")
+
+
 def searches_tree(step: Step) -> bool:
     if step.program == "git":
         return "grep" in step.arguments
     if step.program in _GREPS:
-        return _has_flag(step, "rR", "--recursive", "--dereference-recursive")
+        return _has_flag(step, "rR", "--recursive", "--dereference-recursive", "recurse")
     return step.program in _SEARCHERS
 
 
 def _prints_patch(step: Step) -> bool:
-    if step.program == "diff":
-        return _has_flag(step, "r", "--recursive")
     if step.program != "git":
         return False
     shows = any(word in ("diff", "show", "format-patch") for word in step.arguments)
@@ -147,6 +157,8 @@ def is_lookup(script: Script) -> bool:
 def _looks_around(step: Step) -> bool:
     if _has_flag(step, "q", "--quiet", "--check", "--exit-code") or _into_file(step):
         return False
+    if step.program == "find":
+        return not any(word.startswith("-exec") for word in step.arguments)
     if step.program == "git":
         return any(word in ("status", "diff", "log", "show", "grep") for word in step.arguments[:1])
     return step.program in _LOOKUPS and not (step.program == "sed" and _has_flag(step, "i"))
@@ -157,18 +169,28 @@ def _prints_listed_files(step: Step) -> bool:
         run = [os.path.basename(word) for word in step.arguments]
         return any(program in (*_PRINTERS, *_GREPS, *_SEARCHERS, *SHELLS) for program in run)
     if step.program == "git":
-        return "cat-file" in step.arguments
+        return "cat-file" in step.arguments or (step.piped and "archive" in step.arguments)
+    if step.program == "diff":
+        return _has_flag(step, "r", "--recursive")
+    if step.program in ("tar", "unzip"):
+        return step.piped or _has_flag(step, "Op", "--to-stdout")
     if step.program in _PRINTERS:
         return step.substitutes or any(map(_is_variable, step.arguments + step.reads))
     return step.program in _GREPS and any(map(_is_variable, step.arguments[-1:]))
 
 
 def _is_variable(word: str) -> bool:
-    return bool(re.search(r"(?:^|/)\$\{?\w+\}?$", word))
+    """Whether a variable makes up a part of this path that cannot be known."""
+    return bool(re.search(r"(?:^|/)\$(?!\{?(?:HOME|PWD)\b)\{?\w+\}?(?:$|[/.])", word))
+
+
+def _variables(words: str) -> set[str]:
+    return {match["name"] for match in _VARIABLE.finditer(words)}
 
 
 def _hides_names(step: Step) -> bool:
-    return _has_flag(step, "I" if step.program == "rg" else "h", "--no-filename", "--json")
+    letters = "I0" if step.program == "rg" else "hZ"
+    return _has_flag(step, letters, "--no-filename", "--json", "--null")
 
 
 def _keeps_lines(step: Step) -> bool:

@@ -19,6 +19,8 @@ _WILDCARD = re.compile(r"[*?\[]")
 _PIECE = re.compile(r"""[^\s'"`=:,;|&<>(){}\[\]@!\\]{1,1024}""")
 # `row.key` and `process.env` are more often code than the names of files.
 _ATTRIBUTE = re.compile(r"\w+(?:\.\w+)*\.(?:key|env|secret)")
+_PATTERN_IN_CODE = re.compile(r"[\w.~][\w./~-]*/[\w.-]*\*")
+_PATH = re.compile(r"(?!/dev/)[\w.~-]*(?:/[\w.-]+)+")
 _BRACES = re.compile(r"(?P<before>[^{}]*)\{(?P<choices>[^{},]*,[^{}]*)\}(?P<after>[^{}]*)")
 _PATCH_HEADER = re.compile(
     r"""^(?: (?:---|\+\+\+)\ "?(?:[abciw]/)? | diff\ --(?:cc|combined)\ "? | ==>\ )
@@ -42,6 +44,8 @@ class Mentions:
     # Every word that could be a path, whether or not there is such a file.
     named: list[str]
     private: list[str]
+    # As `ls ../other` and `git --git-dir=../other/.git log` do.
+    names_outside_folder: bool
 
 
 def of(script: Script, folder: str, output: str, root: str) -> Mentions:
@@ -53,7 +57,8 @@ def of(script: Script, folder: str, output: str, root: str) -> Mentions:
     # What the command itself has just put in a file is no older secret.
     own_output: set[str] = set()
     for step in script.steps:
-        words = [match for word in _words(step) for match in _expanded(word, folders, root)]
+        spelt = _words(step) + _patterns_in_code(step)
+        words = [match for word in spelt for match in _expanded(word, folders, root)]
         read += _read_by(step, words, folders) - own_output
         own_output.update(_resolved(step.overwrites, folders))
         names += words + [word for word in _inner_words(step) if not _ATTRIBUTE.fullmatch(word)]
@@ -65,11 +70,16 @@ def of(script: Script, folder: str, output: str, root: str) -> Mentions:
         wrote=_resolved(wrote, folders),
         named=_resolved(names + wrote, folders),
         private=sorted(name for name in suspects if _is_private(name, root)),
+        names_outside_folder=any(
+            _is_outside_folder(word, folders, root) for word in _places(script)
+        ),
     )
 
 
 def _read_by(step: Step, words: list[str], folders: list[str]) -> set[str]:
     paths = {path for path in _resolved(words, folders) if _may_have_been_file(path)}
+    # Its whole folder may have gone since, as a build's or a temporary clone's does.
+    paths |= {path for path in _resolved(_printed(step), folders) if not os.path.isdir(path)}
     paths |= {path for path in _resolved(_inner_words(step), folders) if os.path.isfile(path)}
     paths -= set(_resolved(_programs(step), folders))
     return paths if habits.prints_files(step) else {path for path in paths if not _is_tool(path)}
@@ -94,6 +104,33 @@ def _inner_words(step: Step) -> list[str]:
     # Text that is only being written to a file opens nothing.
     fed = "" if step.program in ("cat", "tee") and "$(" not in step.heredoc else step.heredoc
     return list(dict.fromkeys(_PIECE.findall(" ".join([*step.words, *step.reads, fed]))))
+
+
+def _patterns_in_code(step: Step) -> list[str]:
+    """As in `glob("conf/*")`."""
+    return [word for word in _inner_words(step) if _PATTERN_IN_CODE.match(word)]
+
+
+def _printed(step: Step) -> list[str]:
+    """The paths with a folder in them that this step prints."""
+    if not habits.prints_files(step):
+        return []
+    plain = [word for word in step.arguments if not word.startswith("-")]
+    files = plain[1:] if habits.takes_pattern(step) else plain
+    return [word for word in files + step.reads if _PATH.fullmatch(word)]
+
+
+def _places(script: Script) -> set[str]:
+    """Each word, or its value if it sets something. A PATH only says where programs are."""
+    words = [word for step in script.steps for word in step.words if "PATH=" not in word]
+    values = {word.rpartition("=")[2] for word in words}
+    return {value for value in values if value.strip("/") and not _is_tool(f"{value}/")}
+
+
+def _is_outside_folder(word: str, folders: list[str], root: str) -> bool:
+    """After a `cd`, `..` may well be the workspace."""
+    found = [os.path.realpath(path) for path in _resolved([word], folders) if os.path.isdir(path)]
+    return bool(found) and all(os.path.commonpath([path, root]) != root for path in found)
 
 
 def _written(step: Step) -> list[str]:

@@ -45,13 +45,17 @@ class Step:
         """The program and its arguments, without what only sets the program up."""
         wrapper: list[str] = []
         for index, word in enumerate(self.words):
-            if os.path.basename(word) in _WRAPPERS:
+            if os.path.basename(word) in _WRAPPERS or self._is_plain_command(index):
                 wrapper = [word]
             elif wrapper and (_WRAPPERS_OPTION.fullmatch(word) or self.words[index - 1] == "-u"):
                 continue
             elif word not in _KEYWORDS and not _ASSIGNMENT.match(word):
                 return self.words[index:]
         return wrapper
+
+    def _is_plain_command(self, index: int) -> bool:
+        """`command X` runs X, but `command -v X` only looks for it."""
+        return self.words[index] == "command" and self.words[index + 1 : index + 2] != ["-v"]
 
     @property
     def program(self) -> str:
