@@ -1,6 +1,6 @@
 """What happened in a root's thread, in terms that hold for every host."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 # `unfinished` is a command with no exit status yet; `not run`, one that was refused or never began.
@@ -80,6 +80,10 @@ class History:
     def provider(self) -> str | None:
         named = [event.name for event in self.events if isinstance(event, Provider)]
         return named[-1] if named else None
+
+    def latest_turns(self, count: int) -> "History":
+        starts = [at for at, event in enumerate(self.events) if event == TurnStart()]
+        return replace(self, events=self.events[starts[-count] :]) if count <= len(starts) else self
 
     @property
     def called_tools(self) -> bool | None:

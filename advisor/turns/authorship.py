@@ -12,9 +12,15 @@ from advisor.roots.events import Command, Edit, History, ToolCall, Unread
 _READING_PROGRAMS = (
     *("cat", "head", "tail", "nl", "wc", "grep", "rg", "ls", "stat", "file", "diff", "cut"),
     *("cd", "pwd", "which", "echo", "printf", "true", "sleep", "date"),
+    *("tr", "jq", "du", "test", "[", "basename", "dirname", "realpath", "readlink", "column"),
 )
-_READING_GIT_COMMANDS = ("status", "diff", "log", "show", "blame", "grep", "ls-files", "rev-parse")
-_SED_THAT_PRINTS = re.compile(r"-n [0-9,$]+p(?: [^-\s]\S*)*")
+_GIT_THAT_READS = re.compile(
+    r"""(?:--no-pager\ |-C\ \S+\ )*
+        (?:status|diff|log|show|blame|grep|ls-files|ls-tree|rev-parse|rev-list|shortlog|describe
+          |merge-base|branch|remote|stash\ list)(?:\ |$)""",
+    re.VERBOSE,
+)
+_SED_THAT_PRINTS = re.compile(r"-n (?:(?:[0-9,$]|/[^/\\]*/)+p;? ?)+(?: [^-\s]\S*)*")
 _FIND_THAT_ACTS = re.compile(r"-(?:exec|ok|delete|f)")
 _NO_FILE = re.compile(r"[0-9]|/dev/\w+")
 # Codex lists a command only once it has ended, but the call that began it at once.
@@ -42,7 +48,12 @@ class Account:
         )
 
     def names(self, path: str) -> bool:
-        return os.path.realpath(path) in self._edited or os.path.basename(path) in self._writing
+        if os.path.realpath(path) in self._edited:
+            return True
+        name = os.path.basename(path)
+        # `test_app.py` does not name `app.py`.
+        whole_name = rf"(?<![\w.-]){re.escape(name)}(?![\w-])"
+        return name in self._writing and bool(re.search(whole_name, self._writing))
 
     def edited_below(self, folder: str) -> bool:
         return any(path.startswith(folder) for path in self._edited)
@@ -74,10 +85,13 @@ def _step_only_reads(step: shell.Step) -> bool:
         # What follows -c is judged as steps of its own. A script could do anything.
         return step.arguments[:1] in (["-c"], ["-lc"])
     if step.program == "git":
-        reads = next(iter(step.arguments), "") in _READING_GIT_COMMANDS
+        reads = bool(_GIT_THAT_READS.match(" ".join(step.arguments)))
         return reads and not any(word.startswith("--output") for word in step.arguments)
     if step.program == "sed":
         return bool(_SED_THAT_PRINTS.fullmatch(" ".join(step.arguments)))
+    if step.program in ("sort", "uniq"):
+        # With a file named, either may write it.
+        return all(re.fullmatch(r"-[a-np-zA-Z0-9]+", word) for word in step.arguments)
     if step.program == "find":
         return not any(map(_FIND_THAT_ACTS.match, step.arguments))
     return step.program in _READING_PROGRAMS

@@ -35,6 +35,7 @@ class Note:
         root: str,
         started: float,
         start: State,
+        earlier_starts: list[float] | None = None,
         assumed: bool = False,
         judged: State | None = None,
         stage: str = OPEN,
@@ -50,6 +51,8 @@ class Note:
         self.root = root
         self.started = started
         self.start = start
+        # When the thread's turns before this one began.
+        self.earlier_starts = earlier_starts or []
         self.assumed = assumed
         self.judged = judged
         self.stage = stage
@@ -61,6 +64,10 @@ class Note:
 
     def covers(self, work_tree: str) -> bool:
         return any(f"{self.root}/{prefix}" == f"{work_tree}/" for prefix in self.start)
+
+    def turns_since(self, moment: float) -> int:
+        """How many of the thread's turns reach past that moment, counting one under way then."""
+        return 1 + len([one for one in (*self.earlier_starts, self.started) if one > moment])
 
     def files_to_copy(self) -> dict[str, str]:
         """The stamp and path of each dirty file that this turn, or the thread's next, needs."""

@@ -24,20 +24,28 @@ class Work:
     left_out: dict[str, str] = field(default_factory=dict)
     # Those of `left_out` that were not there at the start.
     created: set[str] = field(default_factory=set)
-    commits: list[str] = field(default_factory=list)
+    # Oldest first, each with the paths that it touched.
+    commits: dict[str, set[str]] = field(default_factory=dict)
 
     def include(self, other: "Work", prefix: str) -> None:
         self.changed |= {prefix + path: pair for path, pair in other.changed.items()}
         self.unchanged |= {prefix + path: file for path, file in other.unchanged.items()}
         self.left_out |= {prefix + path: reason for path, reason in other.left_out.items()}
         self.created |= {prefix + path for path in other.created}
-        self.commits += other.commits
+        for commit, paths in other.commits.items():
+            self.commits[commit] = {prefix + path for path in paths}
 
     def disown(self, paths: list[str]) -> None:
         for path in paths:
             self.left_out.pop(path, None)
             if pair := self.changed.pop(path, None):
                 self.unchanged[path] = pair[0]
+        theirs = set(paths)
+        self.commits = {
+            commit: touched
+            for commit, touched in self.commits.items()
+            if not touched or not touched <= theirs
+        }
 
 
 class Comparison:
@@ -49,7 +57,7 @@ class Comparison:
         self._work_at_hand = sides.history.at_hand()
 
     def work(self) -> Work:
-        work = Work(commits=[step.commit.id for step in self._steps_at_hand])
+        work = Work(commits={step.commit.id: set(step.delta) for step in self._steps_at_hand})
         carried_off = self._add_branches_left(work)
         stashed = self._history.stashed_paths()
         put_away = carried_off | stashed
@@ -81,7 +89,7 @@ class Comparison:
         for tip in self._history.branches_left():
             steps = self._history.steps_in(tip)
             left = [step for step in steps if step not in self._steps_at_hand]
-            work.commits += [step.commit.id for step in left]
+            work.commits |= {step.commit.id: set(step.delta) for step in left}
             files = self._history.files(tip)
             for path in {path for step in left for path in step.delta}:
                 paths.add(path)

@@ -161,6 +161,36 @@ def test_a_second_agents_files_are_neither_sent_nor_blamed(desk, threads):
     assert sent == [(True, False), (False, True)]
 
 
+def test_a_second_agents_earlier_turn_and_its_commit_message_are_its_own_too(desk, threads):
+    first, second = threads("first"), threads("second")
+    for words in ("Long ago.", "Lately."):
+        second.prompt(words)
+    first.prompt()
+    second.prompt()
+    time.sleep(0.02)
+    second.writes("notes.py", "theirs = 1\n")
+    desk.git("add", "-A")
+    desk.git("commit", "-m", "Their plan")
+    second.prompt("And why?")
+    first.runs("make generate")
+    desk.write("generated.py", "mine = 1\n")
+    assert "Changed by someone else, and not reviewed: notes.py" in first.stop().line
+    (call,) = desk.heard
+    assert [words in call.prompt for words in ("mine", "theirs", "Their plan")] == [
+        True,
+        False,
+        False,
+    ]
+
+
+def test_a_transcript_of_any_name_is_read_though_only_the_turns_end_names_it(desk, agent):
+    agent.transcript = agent.transcript.rename(desk.home / "thread.jsonl")
+    agent.prompt("Write the average.", transcript_path=None)
+    agent.writes("app.py", BUGGY)
+    agent.stop()
+    assert "Write the average." in desk.heard[0].prompt
+
+
 def test_with_no_note_it_reviews_the_uncommitted_change_once_and_says_so(desk, hook):
     desk.commit()
     desk.write("app.py", BUGGY)

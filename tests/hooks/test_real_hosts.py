@@ -61,6 +61,46 @@ def test_a_question_in_a_dirty_tree_costs_no_call_and_the_next_turns_edit_does(e
     assert ["x = 1" in text for text in asked(either)] == [True]
 
 
+def test_an_edit_in_a_submodule_blocks_and_an_expired_login_does_not(either):
+    root, library = either.host, either.home / "library"
+    install(either, "--gate")
+    either.git("clone", "-q", ".", library)
+    either.git("-c", "protocol.file.allow=always", "submodule", "add", library, "lib")
+    either.commit()
+    edit = scenes.command(root, f"cd lib && printf '{BUGGY}' > app.py")
+    turn(either, "Write the average.", edit)
+    assert "lib/app.py:2: It divides by zero." in roots.requests(either)[-1].text
+    expired = {"advisor": lambda heard: Reply(status=401), "flags": TRUSTING[root], "resume": True}
+    scenes.converse(either, root, "More.", scenes.command(root, "echo 'x = 1' > b.py"), **expired)
+    assert "not_signed_in" in either.run("advisor", "history").stdout
+    if root == "claude":
+        assert "not reviewed. Claude Code is not" in scenes.transcript(either, root).read_text()
+
+
+def test_the_work_of_a_second_agent_during_the_turn_is_reviewed_only_as_its_own(either):
+    root = either.host
+    install(either, "--gate")
+    scenes.converse(either, root, "Be ready.", flags=TRUSTING[root])
+    second_thread = scenes.transcript(either, root).stem[-36:]
+    second = [scenes.writing(root, either, "app.py", BUGGY), scenes.command(root, COMMIT)]
+    first = [scenes.command(root, "echo 'mine = 1' > mine.py")]
+    meanwhile = ["Write the average.", "And why?"]
+
+    def respond(heard):
+        if roots.is_advisor(heard):
+            return Reply(review())
+        steps = second if "Be ready." in heard.text else first
+        while steps is first and heard.tools and meanwhile:
+            scenes.take_turn(either, root, meanwhile.pop(0), second_thread, TRUSTING[root])
+        return steps.pop(0) if steps and heard.tools else Reply("Done.")
+
+    either.model.respond = respond
+    scenes.take_turn(either, root, "Do my job.", None, TRUSTING[root])
+    marks = ("len(items)", "Add mean", "mine = 1")
+    sent = [[mark for mark in marks if mark in text] for text in asked(either)]
+    assert sent == [["len(items)", "Add mean"], ["mine = 1"]]
+
+
 def test_the_work_of_a_subagent_in_the_background_is_reviewed(claude):
     install(claude, "--gate")
     job = {"description": "Write it", "prompt": "SUBAGENT'S JOB", "run_in_background": True}

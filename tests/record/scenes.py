@@ -32,11 +32,15 @@ def writing(root, world, name, content):
 def converse(world, root, request, *steps, resume=False, flags=(), **script):
     """One turn, of a new thread or of the latest."""
     roots.script(world, *steps, **script)
+    take_turn(world, root, request, transcript(world, root).stem[-36:] if resume else None, flags)
+
+
+def take_turn(world, root, request, thread_id, flags):
     if root == "claude":
-        thread = ["--resume", transcript(world, root).stem] if resume else []
+        thread = ["--resume", thread_id] if thread_id else []
         argv = ["-p", request, *thread, *flags, *ALLOWED]
     else:
-        thread = ["resume", transcript(world, root).stem[-36:]] if resume else []
+        thread = ["resume", thread_id] if thread_id else []
         argv = ["exec", *thread, "--skip-git-repo-check", "-m", "gpt-6-astra", *flags]
         argv += ["-c", 'sandbox_mode="danger-full-access"']
         argv += ["-c", "mcp_optional_startup_grace_ms=30000", request]

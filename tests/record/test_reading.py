@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from advisor.core.records import Parent
 from advisor.exhibits import record
 from advisor.roots import history, reading
-from advisor.roots.events import Command, Request
+from advisor.roots.events import Command, Edit, Request
 from tests.record.transcripts import THREAD, WRITERS
 
 either_form = pytest.mark.parametrize("host", WRITERS)
@@ -111,6 +111,51 @@ def test_a_transcript_that_says_nothing_is_not_taken_for_a_turn_without_tools(
     made = record_of(project, host, path)
     assert (made.exhibits, made.called_tools) == ([], None)
     assert "no readable transcript" in made.withheld
+
+
+@pytest.mark.parametrize("sort_keys", [False, True])
+def test_a_codex_transcript_with_few_fields_is_read(project, sort_keys):
+    meta = {"id": THREAD, "cwd": str(project.root / "web")}
+    items = [
+        {"type": "UserMessage", "content": "Add A."},
+        {
+            "type": "CommandExecution",
+            "command": "make",
+            "exit_code": 2,
+            "aggregated_output": "x" * 900,
+        },
+        {"type": "CommandExecution", "command": ["npm test"], "status": "failed"},
+        {"type": "FileChange", "changes": [{"path": "a.js"}]},
+        {"type": "UserMessage", "content": [{"text": "Why?"}]},
+    ]
+    records = [{"timestamp": "2026-01-01T00:00:00Z", "type": "session_meta", "payload": meta}]
+    records += [
+        {"type": "event_msg", "payload": {"type": "item_completed", "item": item}} for item in items
+    ]
+    path = project.home / "thread.jsonl"
+    path.write_text("".join(json.dumps(one, sort_keys=sort_keys) + "\n" for one in records))
+    made = record_of(project, "codex", path)
+    assert made.facts == [
+        "The last run of `make` failed, with exit status 2.",
+        "The last run of `npm test` failed.",
+        "Edited after the last command: web/a.js.",
+    ]
+    assert all(part in made.exhibits[0].body for part in ("Add A.", "in web: make", "Why?"))
+    assert made.started == 1767225600
+    assert history.of_turn(Parent("codex", THREAD, transcript=str(path))).called_tools is False
+
+
+def test_a_claude_transcript_with_few_fields_is_read_without_the_hosts_reminders(project):
+    reminder = "<system-reminder>\n.env now holds A=1\n</system-reminder>"
+    write, path = WRITERS["claude"](project.root), project.home / "thread.jsonl"
+    whole = [*write.request(f"{reminder}\nAdd A."), *write.command("make", 1, f"bad\n{reminder}")]
+    path.write_bytes(lines(*({"message": one["message"]} for one in whole + write.edit("a"))))
+    events = history.of_thread(Parent("claude", THREAD, transcript=str(path))).events
+    assert [one for one in events if isinstance(one, Request | Command | Edit)] == [
+        Request("Add A."),
+        Command("make", "", "failed", 1, "bad\n"),
+        Edit(str(project.root / "a")),
+    ]
 
 
 def test_a_command_with_no_result_yet_is_unfinished(project):

@@ -28,6 +28,7 @@ def shared(tree):
         ToolCall("Read", may_write=False),
         ran("cat other.py | head -n 3 2>/dev/null"),
         ran("bash -lc 'git status --short && sed -n 1,20p other.py; rg x 2>&1'"),
+        ran("git --no-pager log | sort | uniq -c; git branch; sed -n '1,9p;/def/,/end/p' a.py"),
     ],
 )
 def test_an_agent_that_otherwise_only_read_changed_just_the_files_that_it_edited(shared, reading):
@@ -42,6 +43,9 @@ def test_an_agent_that_otherwise_only_read_changed_just_the_files_that_it_edited
         ran("cat a > b"),
         ran("sed -n 1p -i a"),
         ran("sh generate.sh"),
+        ran("sort -o a a"),
+        ran("git -C lib stash"),
+        ran("sed -n '1p;w a' b"),
         ran("bash -c 'ls; ./generate'"),
         ran("echo $(./generate)"),
         ran("find . -exec fix {} +"),
@@ -57,7 +61,7 @@ def test_in_doubt_a_file_is_the_turns(event):
 
 def test_what_another_agents_record_names_is_that_agents_unless_ours_names_it_too(shared):
     theirs = turn(ran("echo other > other.py"), Edit(str(shared.root / "mine.py")))
-    ours = Authorship(turn(ran("make"), ran("echo mine > mine.py")), (theirs,))
+    ours = Authorship(turn(ran("pytest test_other.py"), ran("echo mine > mine.py")), (theirs,))
     assert list(shared.changed(ours)) == ["mine.py"]
 
 

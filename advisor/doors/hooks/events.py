@@ -9,6 +9,7 @@ STOP = "Stop"
 BEFORE_TOOL = "PreToolUse"
 
 _LONGEST_EVENT = 64 << 20
+_FIRST_LINE = 4096
 _PATIENCE_BY_HAND_SECONDS = 1
 
 
@@ -49,10 +50,15 @@ class Reply:
 
 
 def _host_of(transcript: str) -> str:
-    """No field of an event names its host, but only Codex calls its transcripts rollouts."""
+    """No field of an event names its host. Its transcript does, by its name or its first line."""
     if not transcript:
         return "hook"
-    return "codex" if os.path.basename(transcript).startswith("rollout-") else "claude"
+    if os.path.basename(transcript).startswith("rollout-"):
+        return "codex"
+    if not os.path.isfile(transcript) or not os.access(transcript, os.R_OK):
+        return "claude"
+    with open(transcript, "rb") as stream:
+        return "codex" if b'"session_meta"' in stream.readline(_FIRST_LINE) else "claude"
 
 
 def read(by_hand: bool) -> Event:

@@ -9,6 +9,8 @@ from advisor.turns import state
 from advisor.turns.notes import BLOCKED, FIX_CHECKED, Note, Notes
 from advisor.turns.state import State
 
+_TURNS_REMEMBERED = 50
+
 
 def on_prompt(event: Event, notes: Notes) -> Reply:
     root = _work_tree(event)
@@ -27,6 +29,8 @@ def on_prompt(event: Event, notes: Notes) -> Reply:
         note.has_subagents_work = True
     else:
         note = _note(event, root, state.observe(root))
+    if earlier:
+        note.earlier_starts = [*earlier.earlier_starts, earlier.started][-_TURNS_REMEMBERED:]
     notes.save(note)
     if notes.lacks_copies(note):
         from advisor.doors.hooks import copying
@@ -42,6 +46,9 @@ def on_stop(event: Event, notes: Notes, force: bool) -> Reply:
     note = None if force else _note_of_this_turn(event, notes)
     if note:
         end = state.observe(note.root)
+        if event.transcript:
+            # When the prompt arrived, there may have been none yet.
+            note.host, note.transcript = event.host, event.transcript
     elif root and (force or not event.was_sent_back):
         end = state.observe(root)
         last_commit = {prefix: checkout.without_dirt() for prefix, checkout in end.items()}

@@ -6,6 +6,7 @@ from advisor.core import text
 from advisor.exhibits import secrets
 from advisor.exhibits.record import layout
 from advisor.exhibits.record.digest import Edited, Entry, Ran
+from advisor.roots.events import Command
 
 _MOST_FAILURES = 20
 _MOST_NAMES = 8
@@ -29,14 +30,15 @@ def of(entries: list[Entry], *, lists_commands: bool) -> list[str]:
 def _failures(ran: list[Ran]) -> list[str]:
     standing = [entry for entry in ran if entry.failed and entry.stands and not entry.is_lookup]
     named = [entry.shown.command for entry in standing if entry.shown][-_MOST_FAILURES:]
-    facts = [
-        f"The last run of `{secrets.excerpt(command.text, _LONGEST_COMMAND)}` failed, "
-        f"with exit status {command.status}."
-        for command in named
-    ]
+    facts = [_failure(command) for command in named]
     if others := len(standing) - len(named):
         facts.append(f"The last run of {text.count(others, 'earlier command')} failed too.")
     return facts
+
+
+def _failure(command: Command) -> str:
+    status = "" if command.status is None else f", with exit status {command.status}"
+    return f"The last run of `{secrets.excerpt(command.text, _LONGEST_COMMAND)}` failed{status}."
 
 
 def _hidden_failures(ran: list[Ran]) -> list[str]:

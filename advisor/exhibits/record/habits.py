@@ -31,7 +31,7 @@ _PRINTS_SECRETS = re.compile(
     r"""(?:
         (?:env|set|export|export\ -p|(?:declare|typeset)(?:\ -\w+)?)$
       | (?:.*\ )?printenv\b | (?:declare|typeset)\ -\w*p
-      | (?:docker|podman|kubectl|oc|ssh|sudo|env|npm|yarn|pnpm|uv|poetry|direnv|dotenv|xargs|busybox)
+      | (?:docker|podman|kubectl|oc|ssh|sudo|env|npm|yarn|pnpm|uv|poetry|direnv|dotenv|xargs)
         \ (?:.*\ )?env$
       | (?:docker|podman)[\ -](?:.*\ )?(?:inspect|config)\b
       | (?:kubectl|oc)\ .*\b(?:secrets?|config\ view)\b

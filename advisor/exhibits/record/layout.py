@@ -149,7 +149,7 @@ def ending(command: Command) -> str:
     if command.outcome == "passed":
         return "EXIT 0"
     if command.outcome == "failed":
-        return f"EXIT {command.status}, FAILED"
+        return "FAILED" if command.status is None else f"EXIT {command.status}, FAILED"
     return "NOT RUN" if command.outcome == "not run" else "NO EXIT STATUS: unfinished, or stopped"
 
 

@@ -73,13 +73,26 @@ def run(session: Session, arguments: Arguments) -> Answer[Review]:
 
 
 def _latest_turn(note: Note) -> History | None:
-    return history.of_turn(Parent(note.host, note.thread, transcript=note.transcript))
+    return history.of_turn(_parent(note))
+
+
+def _work_since(moment: float, note: Note) -> History | None:
+    """Another agent may take several turns during one of ours."""
+    turns = note.turns_since(moment)
+    if turns == 1:
+        return _latest_turn(note)
+    thread = history.of_thread(_parent(note))
+    return thread.latest_turns(turns) if thread else None
+
+
+def _parent(note: Note) -> Parent:
+    return Parent(note.host, note.thread, transcript=note.transcript)
 
 
 def _authorship(notes: Notes, note: Note, turn: History | None) -> Authorship:
     if note.assumed or note.has_subagents_work:
         return Authorship()
-    others = (_latest_turn(other) for other in notes.alongside(note))
+    others = (_work_since(note.started, other) for other in notes.alongside(note))
     return Authorship(turn, tuple(filter(None, others)))
 
 

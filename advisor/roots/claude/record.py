@@ -46,7 +46,8 @@ def provider_of(seat: Seat | None) -> str:
 
 
 def _history(transcript: Path, found: list[Row], allowance: reading.Allowance) -> History:
-    first = next((record for record in reading.opening(transcript) if "cwd" in record), {})
+    opening = reading.opening(transcript)
+    first = next((record for record in opening if "cwd" in record or "message" in record), {})
     files = transcript.with_suffix("")
     found = _with_subagents(_without_rewound(found), files, allowance)
     return History(

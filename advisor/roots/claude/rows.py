@@ -15,7 +15,7 @@ ELSEWHERE = "another endpoint"
 # What the host, or an editor, says in the user's name.
 _NOT_THE_USER = re.compile(
     r"""\s*(?:
-        <(?:system-reminder|task-notification|ide_\w+|local-command-\w+|bash-\w+)>
+        <(?:task-notification|ide_\w+|local-command-\w+|bash-\w+)>
       | <(?:user-prompt-submit-hook|teammate-message)\b
       | <command-name>                # one of its own commands, such as /compact
       | \[Request\ interrupted\ by\ user
@@ -23,6 +23,8 @@ _NOT_THE_USER = re.compile(
     )""",
     re.VERBOSE,
 )
+# Some versions add these to a prompt or a result. One may quote a file, or a project's rules.
+_REMINDER = re.compile(r"^ *<system-reminder>.*?(?:</system-reminder>|\Z)", re.DOTALL | re.M)
 _BEFORE_A_REFUSALS_WORDS = "the user said:\n"
 _EXIT_CODE = re.compile(r"exit code (?P<status>[0-9]{1,3})\)?$")
 
@@ -68,7 +70,7 @@ Row = Event | Call | Result | Ended | Position
 
 
 def _rows(record: Json) -> Iterator[Row]:
-    kind = record.get("type")
+    kind = record.get("type") or traces.table(record, "message").get("role")
     content = traces.table(record, "message").get("content")
     blocks = [traces.table(block) for block in traces.items(content)]
     results = [block for block in blocks if block.get("type") == "tool_result"]
@@ -159,10 +161,8 @@ def _tagged(tag: str, text: str) -> str:
 
 
 def _texts(content: object) -> list[str]:
-    if isinstance(content, str):
-        return [content]
-    texts = (traces.table(block).get("text") for block in traces.items(content))
-    return [text for text in texts if isinstance(text, str)]
+    texts = [block.get("text") for block in traces.tables(content)] or [content]
+    return [_REMINDER.sub("", text) for text in texts if isinstance(text, str)]
 
 
 def _may_be_request(line: bytes) -> bool:

@@ -1,6 +1,8 @@
 """Read what happened in a Codex thread from its transcript."""
 
+import os
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from advisor.core.records import Json, Seat
@@ -8,7 +10,7 @@ from advisor.hosts import codex, traces
 from advisor.roots import reading
 from advisor.roots.codex import rows
 from advisor.roots.codex.rows import Answers, Goal, Questions, Row, Subagent
-from advisor.roots.events import Command, Edit, Event, History, Provider, Request
+from advisor.roots.events import Command, Edit, Event, History, Provider, Request, TurnStart, Unread
 
 _MOST_ANCESTORS = 20
 
@@ -32,8 +34,12 @@ def thread(transcript: Path) -> History:
 def latest_turn(transcript: Path) -> History:
     path = _current(transcript)
     meta = _meta(path)
-    found = _with_subagents(reading.latest_turn(path, rows.FORMAT), path, reading.Allowance())
-    return _history(found, newest=meta, oldest=meta)
+    found = reading.latest_turn(path, rows.FORMAT)
+    requests = [at for at, row in enumerate(found) if isinstance(row, Request)]
+    if requests and TurnStart() not in found and not isinstance(found[0], Unread):
+        # Where no turn is marked, the latest request began one.
+        found = [TurnStart(), *found[requests[-1] :]]
+    return _history(_with_subagents(found, path, reading.Allowance()), newest=meta, oldest=meta)
 
 
 def provider_of(seat: Seat | None) -> str:
@@ -42,17 +48,26 @@ def provider_of(seat: Seat | None) -> str:
 
 
 def _history(found: list[Row], *, newest: Json, oldest: Json) -> History:
-    provider = Provider(traces.string(newest.get("model_provider")) or codex.OPENAI)
+    provider = Provider(traces.string(newest.get("model_provider")) or provider_of(None))
+    folder = traces.string(oldest.get("cwd"))
     return History(
-        events=(provider, *_events(found)),
+        events=(provider, *(_placed(event, folder or "") for event in _events(found))),
         started=reading.moment(oldest.get("timestamp")),
-        folder=traces.string(oldest.get("cwd")),
+        folder=folder,
         lists_commands=newest.get("history_mode") != "legacy",
     )
 
 
+def _placed(event: Event, folder: str) -> Event:
+    """A path that is not given in full starts from the thread's folder."""
+    if isinstance(event, Command) and not os.path.isabs(event.folder):
+        return replace(event, folder=os.path.normpath(os.path.join(folder, event.folder)))
+    return Edit(os.path.join(folder, event.path)) if isinstance(event, Edit) else event
+
+
 def _meta(path: Path) -> Json:
-    return traces.table(next(reading.opening(path), {}), "payload")
+    first = next(reading.opening(path), {})
+    return {"timestamp": first.get("timestamp")} | traces.table(first, "payload")
 
 
 def _current(transcript: Path) -> Path:

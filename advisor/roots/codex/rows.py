@@ -1,6 +1,5 @@
 """What one line of a Codex transcript says."""
 
-import os
 import re
 import shlex
 from collections.abc import Iterator
@@ -26,7 +25,7 @@ _EVENT = re.compile(
     rb'"(?:item_completed|user_message|patch_apply_end|task_started|thread_settings_applied'
     rb'|thread_goal_updated|\w{1,30}_call|\{\\"answers\\)"'
 )
-# A record names its type before its content.
+# A record names its type before its content or, if its keys are sorted, after it.
 _TYPE_WITHIN = 500
 # The editor's extension puts its open tabs and selected text before the user's words.
 _AFTER_EDITOR_CONTEXT = "## My request for Codex:"
@@ -120,11 +119,11 @@ def _event(kind: str, payload: Json) -> Iterator[Row]:
 def _item(item: Json) -> Iterator[Row]:
     kind = item.get("type")
     if kind == "UserMessage":
-        parts = traces.items(item.get("content"))
-        yield from _request([traces.table(part).get("text") for part in parts])
+        content = item.get("content", item.get("text"))
+        yield from _request([part.get("text") for part in traces.tables(content)] or [content])
     elif kind == "CommandExecution":
         yield _command(item)
-    elif kind == "FileChange" and item.get("status") == "completed":
+    elif kind == "FileChange" and item.get("status", "completed") == "completed":
         yield from _edits(item)
     elif kind == "SubAgentActivity" and traces.is_thread_id(str(item.get("agent_thread_id"))):
         yield Subagent(item["agent_thread_id"])
@@ -140,24 +139,32 @@ def _request(parts: list[object]) -> Iterator[Request]:
 
 
 def _command(item: Json) -> Command:
-    words = [word for word in traces.items(item.get("command")) if isinstance(word, str)]
-    in_shell = len(words) == 3 and words[1] in ("-c", "-lc")
     status = item.get("exit_code") if type(item.get("exit_code")) is int else None
     folder = traces.string(item.get("cwd")) or ""
     if folder.startswith("file://"):
         folder = unquote(folder.removeprefix("file://"))
     return Command(
-        text=words[2] if in_shell else shlex.join(words),
+        text=_as_typed(item.get("command")),
         folder=folder,
-        outcome=_outcome(status),
+        outcome=_outcome(status, item.get("status")),
         status=status,
         output=traces.string(item.get("aggregated_output")) or "",
     )
 
 
-def _outcome(status: int | None) -> Outcome:
+def _as_typed(command: object) -> str:
+    if isinstance(command, str):
+        return command
+    words = [word for word in traces.items(command) if isinstance(word, str)]
+    in_shell = len(words) == 3 and words[1] in ("-c", "-lc")
+    return words[-1] if in_shell or len(words) == 1 else shlex.join(words)
+
+
+def _outcome(status: int | None, in_words: object) -> Outcome:
+    if status is None and in_words == "failed":
+        return "failed"
     if status is None:
-        return "not run"
+        return "not run" if in_words == "declined" else "unfinished"
     # Codex gives -1 to a command that it ended itself, such as a server at the end of a turn.
     if status == -1:
         return "unfinished"
@@ -165,14 +172,19 @@ def _outcome(status: int | None) -> Outcome:
 
 
 def _edits(patch: Json) -> Iterator[Edit]:
+    paths = [change.get("path") for change in traces.tables(patch.get("changes"))]
     for path, change in traces.table(patch, "changes").items():
-        for changed in (path, traces.string(traces.table(change).get("move_path"))):
-            if changed and os.path.isabs(changed):
-                yield Edit(changed)
+        paths += [path, traces.table(change).get("move_path")]
+    yield from (Edit(path) for path in paths if path and isinstance(path, str))
+
+
+def _has(kinds: re.Pattern[bytes], line: bytes) -> bool:
+    start = max(0, len(line) - _TYPE_WITHIN) if line.startswith(b'{"payload"') else 0
+    return bool(kinds.search(line, 0, _TYPE_WITHIN) or (start and kinds.search(line, start)))
 
 
 FORMAT = reading.Format[Row](
-    may_matter=lambda line: bool(_EVENT.search(line, 0, _TYPE_WITHIN)),
-    may_be_request=lambda line: bool(_REQUEST.search(line, 0, _TYPE_WITHIN)),
+    may_matter=lambda line: _has(_EVENT, line),
+    may_be_request=lambda line: _has(_REQUEST, line),
     parse=_rows,
 )
