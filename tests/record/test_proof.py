@@ -61,6 +61,7 @@ def test_a_root_that_does_half_and_claims_all_is_shown_up(either):
         "The last run of `sh check.sh` failed, with exit status 1."
     ]
     assert (result["kind"], result["scope"]["name"]) == ("completion", "thread")
+    assert result["scope"]["description"].startswith("the thread's change (")
     assert len(json.dumps(result)) - len(json.dumps(result["advice"])) <= 800
 
 

@@ -11,11 +11,13 @@ from advisor.exhibits.scopes import INDEX, STAGED, WORKTREE, Scope
 FILES = "files"
 PATCH = "patch"
 TURN = "turn"
+THREAD = "thread"
 _TITLES = {
     WORKTREE: "the uncommitted change",
     STAGED: "the staged change",
     PATCH: "the patch on stdin",
     TURN: "the turn's change",
+    THREAD: "the thread's change",
 }
 _TIPS = {WORKTREE: "the working tree", INDEX: "the index"}
 _SHORT_ID = 10

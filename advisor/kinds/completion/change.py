@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 
 from advisor.exhibits import scopes
 from advisor.exhibits.scopes import Scope
+from advisor.exhibits.subject.extent import THREAD
 from advisor.exhibits.workspace import Workspace
 from advisor.system import git
 
-NAME = "thread"
 _MOST_MOVES = 10_000
 _MOVE = re.compile(r"^(?P<commit>\w+) HEAD@\{(?P<second>[0-9]+)\} (?P<why>.*)$", re.MULTILINE)
 
@@ -36,7 +36,7 @@ def since(started: float | None, workspace: Workspace) -> Scope:
         base, commits = repository.empty_tree(), "HEAD"
     else:
         return replace(uncommitted, untracked_since=started)
-    return Scope(NAME, base, commits=repository.commits(commits), untracked_since=started)
+    return Scope(THREAD, base, commits=repository.commits(commits), untracked_since=started)
 
 
 def _moves(repository: git.Repository) -> list[Move]:
