@@ -11,7 +11,7 @@ from advisor.kinds import registry
 from advisor.kinds.blocks import Block, Bullets, Data, Note, Paragraph
 
 _MOST_LISTED = 10
-_LONGEST_TITLE = 80
+_LONGEST_TITLE = 160
 
 
 @dataclass(frozen=True)

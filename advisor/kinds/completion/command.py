@@ -16,7 +16,9 @@ from advisor.kinds.options import Invocation
 def command(
     inputs: Inputs, claim: str | None, base: str | None, diff: str | None, attach: tuple[str, ...]
 ) -> Invocation:
-    """Judge a CLAIM that work is done, by the change and the record of the agent's thread.
+    """Judge a CLAIM that work is done.
+
+    It goes by the change, and by the record of the agent's thread.
 
     Without CLAIM, it is read from stdin.
 

@@ -6,6 +6,7 @@ import unicodedata
 
 import click
 
+from advisor.core.errors import AdvisorError
 from advisor.kinds import options
 from advisor.kinds.decision.run import Arguments
 from advisor.kinds.inputs import Inputs, as_material
@@ -31,7 +32,9 @@ def command(
     attach: tuple[str, ...],
     diff: str | None,
 ) -> Invocation:
-    """Get advice on a decision: a question, or a note, record or packet in FILE or on stdin.
+    """Get advice on a decision.
+
+    Give a QUESTION in quotes, or a note, a decision record or a packet in FILE or on stdin.
 
     \b
     Example:
@@ -44,6 +47,9 @@ def command(
         if piped is None:
             click.echo("advisor: stdin is open but silent, so none of it is sent", err=True)
         context = as_material(piped or b"", "The context")
+    elif source is not None and source != "-" and not os.path.lexists(source):
+        hint = "If it is a question, write it as a sentence in quotes, with a question mark."
+        raise AdvisorError("usage", f"Cannot read {source}: there is no such file.", hint)
     else:
         written = inputs.document(source, "The packet")
     arguments = Arguments(
