@@ -101,6 +101,18 @@ def test_a_file_that_a_patch_shows_in_another_format_is_missing(desk, other):
     assert (sent(result), missing(result)) == (["a.py"], ["b.py"])
 
 
+@pytest.mark.parametrize("applied", [True, False])
+def test_a_patch_that_git_does_not_know_is_screened_with_the_file_at_hand(desk, applied):
+    old = "kind: Secret\ndata:\n" + "".join(f"  k{n}: PRIVATE{n}\n" for n in range(9))
+    new = old + "  url: PRIVATE\n"
+    desk.write("../old/db.yaml", old)
+    desk.write("../new/db.yaml", new)
+    desk.write("db.yaml", new if applied else old)
+    patch = desk.run("diff", "-ru", "old", "new", cwd=desk.home).stdout.encode()
+    assert sent(reviewed(desk, patch=patch)) == ["db.yaml"]
+    assert "PRIVATE" not in said(desk)
+
+
 def shell(world, command):
     return world.run("sh", "-c", f'PATH="{BIN}:$PATH"; {command}')
 

@@ -12,7 +12,7 @@ from advisor.exhibits.exhibit import Exhibit
 from advisor.system import git
 
 # Above this size a file is screened by its hunks alone.
-_SCREENED_WHOLE = 1 << 20
+SCREENED_WHOLE = 1 << 20
 # The least that a line's number and its end add to it.
 _NUMBER_BYTES = 2
 # A diff is decoded so that each byte that is not UTF-8 becomes one of these.
@@ -24,7 +24,7 @@ def decode(data: bytes) -> str:
 
 
 def with_old_texts(
-    repository: git.Repository | None, changes: Iterable[Change], limit: int = _SCREENED_WHOLE
+    repository: git.Repository | None, changes: Iterable[Change], limit: int = SCREENED_WHOLE
 ) -> Iterator[Change]:
     """Each change with its old text, if it needs one and the repository has it."""
     changes = list(changes)
@@ -40,7 +40,7 @@ def to_exhibit(change: Change, limit: int = sys.maxsize) -> Exhibit:
     if change.unread:
         return exhibit.omit(change.path, change.unread)
     size = sum(len(row) + _NUMBER_BYTES for hunk in change.hunks for row in hunk.rows)
-    if size > max(limit, _SCREENED_WHOLE):
+    if size > max(limit, SCREENED_WHOLE):
         left_out = exhibit.omit(change.path, exhibit.TOO_LARGE)
         return replace(left_out, exposed=screening.exposed_by_hunks(change))
     screened = screening.screen(change)

@@ -10,6 +10,7 @@ from advisor.exhibits.exhibit import Line
 SUBMODULE_MODE = "160000"
 LINK_MODE = "120000"
 _CONTEXT_LINES = 3
+_OPPOSITE = {"+": "-", "-": "+", " ": " "}
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,10 @@ class Hunk:
                 old += 1
             if mark != "-":
                 new += 1
+
+    def reversed(self) -> "Hunk":
+        rows = [_OPPOSITE[row[0]] + row[1:] for row in self.rows]
+        return Hunk(old_start=self.new_start, new_start=self.old_start, rows=rows)
 
     def old_places(self) -> set[int]:
         """The old lines that it removes, or adds in front of."""
@@ -96,6 +101,14 @@ class Change:
             return None
         removed = {at for at, line in enumerate(self.lines()) if line and line.mark == "-"}
         return "\n".join(text for at, text in whole if at not in removed)
+
+    def placed_in(self, text: str) -> "Change":
+        """With its old text, if `text` is the file as it was before or after this change."""
+        unapplied = replace(self, before=text)
+        if unapplied.in_whole_file() is not None:
+            return unapplied
+        undoing = replace(unapplied, hunks=tuple(hunk.reversed() for hunk in self.hunks))
+        return replace(self, before=undoing.after())
 
     def noted(self, note: str) -> "Change":
         return replace(self, notes=(*self.notes, note))

@@ -74,10 +74,20 @@ class SuppliedPatch:
 
     def load(self, batch: Sequence[Candidate], limit: int) -> Iterator[Exhibit]:
         changes = [self._by_candidate[one] for one in batch]
-        for change in diffs.with_old_texts(self._revision.repository, changes):
+        for change in self._with_old_texts(changes):
             is_notebook = any(map(file_types.is_notebook, (change.path, change.old_path or "")))
             shown = self._cells(change) if is_notebook and change.hunks else change
             yield diffs.to_exhibit(shown, limit)
+
+    def _with_old_texts(self, changes: list[Change]) -> list[Change]:
+        """What makes a value a secret may stand above its hunk. Git has the file, or the tree."""
+        changes = list(diffs.with_old_texts(self._revision.repository, changes))
+        unknown = [one.path for one in changes if _lacks_old_text(one) and _is_inside(one.path)]
+        texts = self._revision.read_many(unknown, diffs.SCREENED_WHOLE)
+        return [
+            one.placed_in(texts[one.path]) if _lacks_old_text(one) and one.path in texts else one
+            for one in changes
+        ]
 
     def _placed(self, change: Change) -> Change:
         """With its names relative to the root, where they lie in the workspace."""
@@ -110,6 +120,12 @@ class SuppliedPatch:
             return between_notebooks(change, old, new)
         except files.Omitted as omitted:
             return replace(change, unread=omitted.reason)
+
+
+def _lacks_old_text(change: Change) -> bool:
+    """A notebook is read as its cells' source, which is not the text that a patch changes."""
+    is_edit = bool(change.hunks and change.old_path)
+    return is_edit and change.before is None and not file_types.is_notebook(change.path)
 
 
 def _is_inside(name: str) -> bool:
