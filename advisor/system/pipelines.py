@@ -22,10 +22,10 @@ def _follows_in_a_job() -> bool:
 
 def _is_new_to_shell() -> bool:
     """Only Linux shows this. A shell that has the same stdin is a loop, a hook or a CI job."""
-    ours = os.readlink("/proc/self/fd/0")
+    ours = os.fstat(0)
     process = Path(f"/proc/{os.getppid()}")
     while True:
-        has_ours = os.path.basename((process / "fd/0").resolve()) == ours
+        has_ours = os.path.samestat((process / "fd/0").stat(), ours)
         if (process / "comm").read_bytes().strip().decode(errors="replace") in _SHELLS:
             return not has_ours
         if not has_ours:
