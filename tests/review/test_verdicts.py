@@ -3,7 +3,7 @@
 import pytest
 
 from tests.review.seen import diff, left_out, missing, reviewed, said, sent, verdict
-from tests.world import AWS_KEY
+from tests.world import AWS_KEY, BUGGY, finding, review
 
 LINES = "".join(f"line_{number} = {number}\n" for number in range(40))
 
@@ -152,3 +152,22 @@ def test_a_safe_directory_in_the_environment_is_honoured(desk, monkeypatch):
     for name, value in settings.items():
         monkeypatch.setenv(f"GIT_CONFIG_{name}", value)
     assert sent(reviewed(desk)) == ["a.py"]
+
+
+def test_a_finding_stays_open_when_its_line_is_edited_and_not_mended(desk):
+    desk.commit()
+    desk.write("app.py", BUGGY)
+    desk.say(review(finding()), review(finding()))
+    (first,) = desk.ask("review")["advice"]["findings"]
+    desk.write("app.py", BUGGY.replace("len(items)", "len(items) * 1.0"))
+    advice = desk.ask("review")["advice"]
+    assert [(one["id"], one["status"]) for one in advice["findings"]] == [(first["id"], "open")]
+    assert advice["resolved"] == []
+
+
+def test_a_dump_of_tokens_gives_a_bounded_number_of_findings(desk):
+    desk.commit()
+    desk.write("dump.txt", f"{AWS_KEY}\n" * 3000)
+    findings = reviewed(desk)["advice"]["findings"]
+    assert len(findings) == 20
+    assert "2,980 more" in findings[-1]["finding"]

@@ -1,6 +1,6 @@
 """What a review finds, and the verdict that follows from it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
@@ -16,6 +16,8 @@ from advisor.kinds import forms
 Verdict = Literal["clean", "findings", "insufficient_context"]
 
 _WIDEST = 200
+# A dump of tokens is one mistake, and thousands of findings would bury the others.
+_MOST_SECRETS_IN_A_FILE = 20
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -113,20 +115,24 @@ def form() -> Form[Review]:
 
 def secret_findings(exhibits: Iterable[Exhibit]) -> list[Finding]:
     """The advisor never sees these, so the wrapper reports them."""
-    return [
-        Finding(
+    return [finding for one in exhibits for finding in _secrets_in(one)]
+
+
+def _secrets_in(file: Exhibit) -> Iterator[Finding]:
+    for number, hit in enumerate(file.exposed[:_MOST_SECRETS_IN_A_FILE], 1):
+        said = f"This line holds a secret ({hit.kind})."
+        if number == _MOST_SECRETS_IN_A_FILE and (more := len(file.exposed) - number):
+            said += f" The file holds {more:,} more after it."
+        yield Finding(
             severity="high",
-            file=one.path,
+            file=file.path,
             line=hit.line,
             quote=f"[masked {hit.kind}]",
-            finding=f"This line holds a secret ({hit.kind}).",
+            finding=said,
             recommendation="Take it out, and revoke it if it is real.",
             confidence=1.0,
             verified=True,
         )
-        for one in exhibits
-        for hit in one.exposed
-    ]
 
 
 def conclude(

@@ -93,5 +93,7 @@ def _empty(chosen: Subject, arguments: Arguments) -> AdvisorError:
         )
         if arguments.attach:
             hint += " To review files whole, name them without --attach."
+    if arguments.patch is not None and not arguments.patch.strip():
+        hint = "The command that is piped in found no change, or failed."
     message = f"There is nothing to review: {chosen.scope.what} is empty."
     return AdvisorError("usage", message, hint, gather.EMPTY)

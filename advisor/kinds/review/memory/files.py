@@ -17,6 +17,7 @@ class Files:
         self._subject = subject
         self._codes: dict[str, Code] = {}
         self._texts: dict[str, str] = {}
+        self._hits: dict[str, list[secrets.Hit]] = {}
         self._renamed = {one.old_path: one.path for one in subject.sent if one.old_path}
 
     def read(self, paths: Iterable[str]) -> None:
@@ -36,7 +37,9 @@ class Files:
     def secret_digest(self, path: str, line: int) -> str:
         """Masked, every secret looks the same. A key's first line is the same even unmasked."""
         text = self._texts.get(path, "")
-        lasts = [hit.last for hit in secrets.mask(text, path)[1] if hit.line == line]
+        if path not in self._hits:
+            _, self._hits[path] = secrets.mask(text, path)
+        lasts = [hit.last for hit in self._hits[path] if hit.line == line]
         lines = text.split("\n")[line - 1 : max(lasts, default=line)]
         return digest(*(one.strip() for one in lines))
 

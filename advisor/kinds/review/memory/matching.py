@@ -12,6 +12,7 @@ from advisor.store.findings import Anchor, Remembered
 NEW = "new"
 _ID_LENGTH = 8
 _NEARBY_LINES = 10
+_MOSTLY = 0.5
 
 
 @dataclass(frozen=True)
@@ -86,16 +87,29 @@ def _may_be_same(new: Raised, old: Earlier) -> bool:
         return may_be_far or _distance(new.lines, old.lines) <= (_NEARBY_LINES if is_claimed else 0)
     if new.lines and old.remembered.is_dismissed:
         return False  # The code that was dismissed has changed.
-    return is_claimed or new.anchor.lines[0] == old.remembered.anchor.lines[0]
+    is_same_line = new.anchor.lines[0] == old.remembered.anchor.lines[0]
+    return is_claimed or is_same_line or _survived_an_edit(new, old)
+
+
+def _survived_an_edit(new: Raised, old: Earlier) -> bool:
+    """The lines were touched, and the advisor says the same of that place without giving the id."""
+    if not new.lines or old.lines or not old.remembered.is_verified or old.remembered.secret:
+        return False
+    is_same_place = all(new.code.likeness(old.remembered.anchor, new.anchor.line))
+    return is_same_place and _shared_words(new, old) >= _MOSTLY
+
+
+def _shared_words(new: Raised, old: Earlier) -> float:
+    words = set(new.finding.finding.lower().split())
+    earlier_words = set((old.remembered.finding or "").lower().split())
+    return len(words & earlier_words) / max(len(words | earlier_words), 1)
 
 
 def _sureness(new: Raised, old: Earlier) -> tuple[object, ...]:
-    words = set(new.finding.finding.lower().split())
-    earlier_words = set((old.remembered.finding or "").lower().split())
     return (
         new.finding.id == old.remembered.id,
         new.code.likeness(old.remembered.anchor, new.anchor.line),
-        len(words & earlier_words) / max(len(words | earlier_words), 1),
+        _shared_words(new, old),
         not old.remembered.is_dismissed,
         -abs(new.anchor.line - old.remembered.anchor.line),
     )
