@@ -122,6 +122,9 @@ class Notes:
         """Apart from the note, since Codex runs this hook and the gate at the same time."""
         self._write(self._path(thread, ".plan"), json.dumps(turn))
 
+    def forget_plan(self, thread: str) -> None:
+        remove(self._path(thread, ".plan"))
+
     def sweep_is_due(self) -> bool:
         return _age(os.path.join(self.folder, "swept")) > _SWEEP_EVERY_SECONDS
 

@@ -191,6 +191,14 @@ def test_a_transcript_of_any_name_is_read_though_only_the_turns_end_names_it(des
     assert "Write the average." in desk.heard[0].prompt
 
 
+@pytest.mark.parametrize(("at_start", "at_end"), [("a", None), (None, "a")])
+def test_the_note_holds_though_only_one_event_names_the_turn(desk, agent, at_start, at_end):
+    desk.write("notes.txt", "private thoughts\n")
+    agent.prompt(turn_id=at_start)
+    agent.writes("app.py", BUGGY)
+    assert "reviewed this turn (1 file" in agent.stop(turn_id=at_end).line
+
+
 def test_with_no_note_it_reviews_the_uncommitted_change_once_and_says_so(desk, hook):
     desk.commit()
     desk.write("app.py", BUGGY)

@@ -77,3 +77,12 @@ def test_an_earlier_turns_plan_is_not_reviewed_again(desk, agent):
     on_codex(agent, PLAN)
     agent.prompt("Go ahead.")
     assert (agent.stop("--plan"), len(desk.heard)) == ({}, 1)
+
+
+def test_a_plan_in_a_closing_message_is_challenged_even_where_no_turn_is_named(desk, agent):
+    desk.model.respond = lambda call: challenge("high")
+    bare = {"turn_id": None, "transcript_path": None}
+    closing = "Here.\n<proposed_plan>\nDrop the table.\n</proposed_plan>"
+    blocked = [agent.stop("--plan", closing=closing, **bare).blocks for _ in range(3)]
+    assert blocked == [True, False, True]
+    assert "Drop the table." in desk.heard[0].prompt

@@ -119,6 +119,7 @@ LEAKS = [
     "grep -rZ FRUIT conf",
     "grep -d recurse -h FRUIT conf",
     "ls ../other",
+    "git init -q ../other; GIT_DIR=../other/.git GIT_WORK_TREE=../other git status",
     "diff -q --from-file=../other web",
     "cat a.ipynb",
     "grep -r outputs .",
@@ -159,6 +160,7 @@ ORDINARY = [
     "echo '/usr/lib/x.py:3: 3 passed'; echo '.venv/bin/check:1: error'",
     "cd web && ls .. && PATH=/usr/bin:$PATH PYTHONPATH=/usr sh ../build/check.sh",
     "echo x/3 passed | cut -d / -f 2 | awk '{print $1, $NF}' | sed /a/s/b/c/",
+    "GOCACHE=~/other sh build/check.sh --basetemp=../other",
     "set -e; export A=1; mypy advisor 2>/dev/null || echo 3 passed",
 ]
 

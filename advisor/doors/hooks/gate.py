@@ -84,7 +84,10 @@ def _left_standing(notes: Notes, note: Note) -> str:
 
 def _note_of_this_turn(event: Event, notes: Notes) -> Note | None:
     note = notes.load(event.thread) if event.thread else None
-    if note is None or note.turn != event.turn:
+    if note is None:
+        return None
+    # Not every version of a host names the turn in both events.
+    if note.turn and event.turn and note.turn != event.turn:
         return None
     # An assumed start serves only to check the fix.
     return None if note.assumed and not event.was_sent_back else note

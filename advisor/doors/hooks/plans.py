@@ -16,6 +16,9 @@ def on_plan(event: Event, notes: Notes) -> Reply:
     if not plan.strip():
         return Reply()
     if notes.plan_was_challenged(event.thread, event.turn):
+        if not event.turn:
+            # Nothing will show when the next turn begins, and its plan is a new one.
+            notes.forget_plan(event.thread)
         return Reply("Advisor: the plan was sent back once, and this version was not reviewed.")
     from advisor.doors.hooks import reviewing
 
@@ -27,9 +30,10 @@ def _plan_in(event: Event) -> str:
         if not event.plan.strip():
             raise events.BadEvent("The agent asked for approval, but wrote no plan down.")
         return event.plan
-    if event.name == events.STOP and event.host == "codex":
-        return _proposed(event.transcript, event.turn)
-    return ""
+    if event.name != events.STOP:
+        return ""
+    written = _proposed(event.transcript, event.turn) if event.host == "codex" else ""
+    return written or event.closing.partition("<proposed_plan>")[2].partition("</proposed_plan>")[0]
 
 
 def _proposed(transcript: str, turn: str) -> str:

@@ -21,6 +21,8 @@ _PIECE = re.compile(r"""[^\s'"`=:,;|&<>(){}\[\]@!\\]{1,1024}""")
 _ATTRIBUTE = re.compile(r"\w+(?:\.\w+)*\.(?:key|env|secret)")
 _PATTERN_IN_CODE = re.compile(r"[\w.~][\w./~-]*/[\w.-]*\*")
 _PATH = re.compile(r"(?!/dev/)[\w.~-]*(?:/[\w.-]+)+")
+# These say where programs or their scratch files are, as `GOCACHE=/tmp/go` does.
+_SETS_UP = re.compile(r"(?!GIT_)\w+=|--[\w-]{0,20}(?:cache|temp)[\w-]*=")
 _BRACES = re.compile(r"(?P<before>[^{}]*)\{(?P<choices>[^{},]*,[^{}]*)\}(?P<after>[^{}]*)")
 _PATCH_HEADER = re.compile(
     r"""^(?: (?:---|\+\+\+)\ "?(?:[abciw]/)? | diff\ --(?:cc|combined)\ "? | ==>\ )
@@ -121,8 +123,8 @@ def _printed(step: Step) -> list[str]:
 
 
 def _places(script: Script) -> set[str]:
-    """Each word, or its value if it sets something. A PATH only says where programs are."""
-    words = [word for step in script.steps for word in step.words if "PATH=" not in word]
+    """Each word, or its value if it is an option."""
+    words = [word for step in script.steps for word in step.words if not _SETS_UP.match(word)]
     values = {word.rpartition("=")[2] for word in words}
     return {value for value in values if value.strip("/") and not _is_tool(f"{value}/")}
 
