@@ -110,10 +110,9 @@ def _put(descriptor: int, line: str) -> None:
 
 
 def _stdin_is_idle() -> bool:
-    import select
+    from advisor.system import streams
 
-    readable, _, _ = select.select([sys.stdin], [], [], _PATIENCE_BY_HAND_SECONDS)
-    return not readable
+    return not streams.stdin_is_ready(_PATIENCE_BY_HAND_SECONDS)
 
 
 def _lists_a_subagent(tasks: object) -> bool:

@@ -32,7 +32,9 @@ def screen(change: Change) -> Screened:
     screened = list(lines)
     masked = 0
     exposed: list[secrets.Hit] = []
-    for hidden in ("+", "-") if "-" in marks else ("-",):
+    # Hiding the added lines gives the old side, and hiding the removed ones the new.
+    hidden_marks = ("+", "-") if "-" in marks else ("-",)
+    for hidden in hidden_marks:
         side = [(at, text) for at, text in rows if at is None or marks[at] != hidden]
         content, hits = mask("\n".join(text for _, text in side), change.path)
         if not hits:

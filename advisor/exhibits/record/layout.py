@@ -176,7 +176,7 @@ def _screened(written: str) -> str:
 
 
 def _counted(screened: str) -> _Block:
-    return _Block(screened.split("\n"), masked=screened.count("[masked "))
+    return _Block(screened.split("\n"), masked=secrets.masks_in(screened))
 
 
 def _indented(lines: list[str]) -> list[str]:

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from advisor.core.errors import AdvisorError
-from advisor.core.text import one_line
+from advisor.core.text import shortened
 from advisor.exhibits.secrets import (
     assignments,
     calls,
@@ -51,8 +51,13 @@ def mask_fragment(text: str, path: str) -> tuple[str, list[Hit]]:
 
 def excerpt(text: str, longest: int) -> str:
     """One screened line, of at most that many characters and an ellipsis."""
-    line = one_line(mask(text)[0])
-    return line if len(line) <= longest else line[:longest] + "..."
+    masked, _ = mask(text)
+    return shortened(masked, longest)
+
+
+def masks_in(screened: str) -> int:
+    """For text that was cut after it was masked, so that the hits no longer say."""
+    return screened.count("[masked ")
 
 
 def screen_caller_text(text: str, what: str) -> tuple[str, int]:

@@ -49,7 +49,7 @@ def claim(said: Sequence[str]) -> list[Exhibit]:
         tidy = [_start_of(message, _LIMIT // len(tidy)) for message in tidy]
     content = re.sub(r"\n\s*\n", "\n", "\n--\n".join(tidy))
     made = exhibit.from_text(NAME, encodable(content), role="claim")
-    return [replace(made, masked=made.body.count("[masked "))]
+    return [replace(made, masked=secrets.masks_in(made.body))]
 
 
 def _start_of(message: str, length: int) -> str:

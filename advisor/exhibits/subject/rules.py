@@ -100,6 +100,6 @@ def _exhibit(path: str, lines: list[Line], whole: str) -> Exhibit:
         path=path,
         note="" if is_whole else "in part",
         body=body,
-        masked=body.count("[masked "),
+        masked=secrets.masks_in(body),
         role="rules",
     )
