@@ -5,15 +5,13 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-import anyio
-from mcp import ClientSession, StdioServerParameters, stdio_client
-
+from advisor.core.errors import AdvisorError
 from advisor.core.records import Check, Json
 from advisor.exhibits.record import sharing
 from advisor.roots.installation import PLUGIN, Registration
 from advisor.setup.install import hooks, marketplace, payload, server
 from advisor.setup.install.roots import INSTALLATIONS
-from advisor.system import process
+from advisor.system import paths, process
 from advisor.system.config import Settings
 
 _SECONDS = 30
@@ -57,13 +55,12 @@ def _staged(host: str, folder: Path, settings: Settings) -> Iterator[Check]:
         fix = f"Run `advisor update --agent {host}`."
         yield Check("plugin", "warn", "installed, but out of date", fix)
     yield from _hooks(host, folder)
-    try:
-        revisions = {"the tools": anyio.run(_servers_revision, folder)}
-    except Exception:
+    of_server = _servers_revision(folder)
+    if of_server is None:
         yield Check("server", "fail", "the MCP server does not start and answer", _reinstall(host))
         return
     yield Check("server", "ok", "it starts and answers")
-    revisions["the shell route"] = _shells_revision(folder)
+    revisions = {"the tools": of_server, "the shell route": _shells_revision(folder)}
     if astray := [door for door, revision in revisions.items() if revision != settings.revision]:
         message = f"{' and '.join(astray)} read other settings"
         yield Check("settings", "fail", message, _reinstall(host))
@@ -78,15 +75,15 @@ def _hooks(host: str, folder: Path) -> Iterator[Check]:
     yield Check("plan_review", "ok", installed if found.plan_review else "off")
 
 
-async def _servers_revision(folder: Path) -> str | None:
-    """Start the server as a host would, with next to no environment."""
-    entry = _server_entry(folder / payload.SERVER_FILE)
-    start = StdioServerParameters(command=entry["command"], args=entry["args"], env=entry["env"])
-    with anyio.fail_after(_SECONDS), open(os.devnull, "w") as log:
-        async with stdio_client(start, log) as streams, ClientSession(*streams) as session:
-            await session.initialize()
-            preflight = await session.call_tool("preflight")
-    return str(preflight.structured_content["settings_revision"])
+def _servers_revision(folder: Path) -> str | None:
+    try:
+        entry = json.dumps(_server_entry(folder / payload.SERVER_FILE))
+        probe = [*paths.python("advisor.setup.install.probe"), entry]
+        watch = process.within(2 * _SECONDS, "The MCP server")
+        done = process.run(probe, cwd=folder, watch=watch)
+    except (AdvisorError, OSError, ValueError, LookupError, TypeError):
+        return None
+    return None if done.status else done.stdout.decode().strip()
 
 
 def _shells_revision(folder: Path) -> str | None:
