@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from advisor.exhibits.secrets import arguments, literals, looks, names, pairs, values, yaml
+from advisor.exhibits.secrets import arguments, calls, literals, looks, names, pairs, values, yaml
 from advisor.exhibits.secrets.literals import QUOTE, Literal
 from advisor.exhibits.secrets.names import Mention
 from advisor.exhibits.secrets.places import Place, Syntax
@@ -51,6 +51,7 @@ def _literals(text: str, mention: Mention, place: Place) -> Iterator[Literal]:
     else:
         yield from pairs.find(text, mention, place)
         yield from arguments.find(text, mention, place)
+        yield from calls.beside(text, mention, place)
 
 
 def _assigned(text: str, mention: Mention, position: int, place: Place) -> Iterator[Literal]:

@@ -6,7 +6,8 @@ Libraries are too many to list, so the argument is known by its looks and not by
 from collections.abc import Iterator
 
 from advisor.exhibits.secrets import looks, stand_ins, values
-from advisor.exhibits.secrets.names import Name, Strength
+from advisor.exhibits.secrets.literals import Literal
+from advisor.exhibits.secrets.names import Mention, Name, Strength
 from advisor.exhibits.secrets.places import Place
 from advisor.exhibits.secrets.spans import REACH, Span, compiled, lower_case
 
@@ -14,7 +15,7 @@ _CALL = r"""
     (?: auth(?!or\b|ors) | log[io]n | sign_?in | connect | credential | passw | pw | secret | crypt
       | hmac | securitykey | keystore | x509 | cookieparser | cookiestore | signer | timedserializer
       | sequelize | client | dialer | minio | simple_bind | ldap_bind | create_?(?:super)?user
-      | wifi\.begin )
+      | wifi\.begin | smtp | imap | amqp | [jr]edis )
     \w{0,30}+ (?: \.(?:basic|load) )? (?: \ =\ )? \(
 """
 # A string, or a bracket.
@@ -26,6 +27,9 @@ _OTHER_THINGS = r"""
 """
 # As people choose one: Summer2024, or Summer24! But not Argon2 or Base64.
 _CHOSEN = r"[A-Za-z]{4,}[0-9]{4} | [A-Z][a-z]{5,}[0-9]{2,} | (?=.*[0-9]) \w{4,} [!@\#%^*+$-] \S*"
+# fill("#password", "x")    setValue("x", forHTTPHeaderField: "X-API-Key")
+_AFTER_NAME = r"""["'],\ ? ["'] (?P<value> [^"'\\\n]{1,200} ) ["'] [,)]"""
+_BEFORE_NAME = r"""\( ["'] (?P<value> [^"'\\\n]{1,200} ) ["'],\ \w{1,30}:\ ["'] $"""
 _ARGUMENT = Name("argument", "password", Strength.LIKELY)
 
 
@@ -40,6 +44,17 @@ def find(text: str, place: Place) -> Iterator[Span]:
             depth += {"(": 1, ")": -1}.get(piece[0], 0)
             if not depth:
                 break
+
+
+def beside(text: str, mention: Mention, place: Place) -> Iterator[Literal]:
+    """In any call, the argument next to one that is the name of a secret."""
+    if mention.name.strength is not Strength.SURE or "(" not in mention.before:
+        return
+    line_start = mention.start - len(mention.before)
+    after = compiled(_AFTER_NAME).match(text, mention.end)
+    found = after or compiled(_BEFORE_NAME).search(text, line_start, mention.start)
+    if found and _could_be_password(found["value"], place):
+        yield Literal.at(text, *found.span("value"))
 
 
 def _could_be_password(value: str, place: Place) -> bool:

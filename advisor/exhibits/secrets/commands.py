@@ -40,7 +40,8 @@ _BEFORE_PASSWORD = {
     "nmcli": rf"(?: password | wifi-sec\.psk ) {_GAP}",
     "mc": rf"alias {_GAP} set (?: {_GAP}{_WORD} ){{3}} {_GAP}",
     "dotnet": rf"user-secrets {_GAP} set {_GAP}{_WORD}{_GAP}",
-    "net": rf"user {_GAP}{_WORD}{_GAP} (?=\S+\ /add)",
+    "net": r"(?: user | use\ \w: | use ) \ \S{1,100}\ (?=[^\s\\]{1,100}\ /(?:add|user:))",
+    "xfreerdp": "/p:",
     "wpa_passphrase": rf"{_WORD}{_GAP}",
 }
 _PASSWORD = Name("password", "password", Strength.SURE)

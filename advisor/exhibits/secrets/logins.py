@@ -111,6 +111,14 @@ _FORMS = (
     Form("password", ("btoa(",), rf"""btoa\(["'][\w.@-]{{1,60}}: {ARGUMENT}"""),
     Form("password", (" on >",), rf"user\ \S+\ on\ > {ARGUMENT}"),  # Redis's list of users
     Form("password", ("enable ",), rf"(?m)^enable\ (?:secret|password)\ (?:[0-9]\ )? {ARGUMENT}$"),
+    # In notes: "Login: admin / x".
+    Form(
+        "password",
+        ("ogin: ", "redentials: "),
+        rf"(?: ogin | redentials ):\ `?[\w.@-]{{1,60}}`?\ /\ `? {ARGUMENT}",
+        Strength.LIKELY,
+    ),
+    Form("key", ("appid=",), r"[?&]appid=(?P<value>[0-9a-f]{32,}+)", Strength.POSSIBLE),
     Form("key", ("Fernet(",), rf"Fernet\( b? {_STRING}"),
     Form(
         "key",
