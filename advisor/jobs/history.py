@@ -2,6 +2,7 @@
 
 import json
 import time
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from sqlite3 import Connection
@@ -119,13 +120,31 @@ def spent(settings: Settings, most: int = SHOWN, since: datetime | None = None) 
     return Spending(days, limits)
 
 
+def headline(question: str, longest: int) -> str:
+    """Its first paragraph, which for a note is the title."""
+    return text.shortened(question.strip().partition("\n\n")[0], longest)
+
+
 def _limit(setting: str, most: int, used: int) -> Limit:
     return Limit(setting=setting, most=most, left=max(0, most - used))
 
 
 def _matches(words: list[str], question: str | None, envelope_line: str) -> bool:
-    said = f"{question or ''}\n{json.loads(envelope_line)['response'] or ''}".casefold()
+    """The answer's own words count, and not the labels, such as RISKS, that every answer has."""
+    envelope = json.loads(envelope_line)
+    advice = [one["advice"] for one in (envelope, *envelope.get("members", ()))]
+    said = "\n".join(_values([question, advice])).casefold()
     return all(word in said for word in words)
+
+
+def _values(value: object) -> Iterator[str]:
+    if isinstance(value, dict):
+        value = list(value.values())
+    if isinstance(value, list):
+        for item in value:
+            yield from _values(item)
+    elif isinstance(value, str):
+        yield value
 
 
 def _row(db: Connection, entry: Entry) -> Row:
@@ -135,7 +154,7 @@ def _row(db: Connection, entry: Entry) -> Row:
         consultation_id=entry.id,
         part_of=entry.job if entry.is_member else None,
         started=time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(entry.started)),
-        about=text.shortened(question, _LONGEST_ABOUT) if question else None,
+        about=headline(question, _LONGEST_ABOUT) if question else None,
         workspace=entry.workspace,
         kind=entry.kind,
         tier=entry.seat.name,

@@ -45,6 +45,17 @@ def test_a_search_looks_at_questions_and_answers_as_plain_words(past):
     assert rows(past, "--search", "schema_version") == rows(past, "--search", "' OR 1 --") == []
 
 
+def test_a_search_passes_over_the_labels_that_every_answer_has(past):
+    assert rows(past, "--search", "risks") == rows(past, "--search", "advisor") == []
+
+
+def test_a_search_finds_a_panel_by_what_a_member_said(desk):
+    desk.say(ADVICE, ADVICE)
+    desk.ask("panel", packet=PACKET, lenses=["security", "operations"])
+    found = desk.json("history", "--search", "drain")["consultations"]
+    assert [row["kind"] for row in found if not row["part_of"]] == ["panel"]
+
+
 def test_since_keeps_the_recent(past):
     assert rows(past, "--since", "yesterday") == ["decision"]
     assert rows(past, "--since", "1w") == ["decision", "ask"]

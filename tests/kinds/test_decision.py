@@ -1,5 +1,7 @@
 """A decision, from a packet or from whatever a person has."""
 
+import time
+
 import pytest
 
 from advisor.kinds.decision.command import is_question
@@ -35,6 +37,26 @@ def test_what_is_plainly_meant_as_a_packet_is_checked_as_one(desk, text, cause):
     result = desk.ask("decision", packet=text, free_form=True)
     assert (result.code, desk.heard) == ("packet_invalid", [])
     assert cause in result.message
+
+
+def test_the_whole_of_a_note_can_be_found_and_shared_later(desk):
+    desk.ask("decision", packet="# Event log\n\nKafka loses events.\n", free_form=True)
+    (found,) = desk.json("history", "--search", "kafka")["consultations"]
+    assert found["about"] == "Event log"
+    page = desk.run("advisor", "result", "--format", "markdown").stdout
+    assert page.startswith("# Event log\n")
+    assert "Kafka loses events." in page
+
+
+@pytest.mark.parametrize(
+    "note",
+    ["---\n" + " \n" * 100_000 + "x", "---\ntitle: a" + " " * 200_000 + "b\n---\nc"],
+    ids=["blank lines", "spaces"],
+)
+def test_a_note_with_much_white_space_is_read_at_once(desk, note):
+    started = time.process_time()
+    assert desk.ask("decision", packet=note, free_form=True).code is None
+    assert time.process_time() - started < 5
 
 
 def test_a_note_has_no_options_to_withhold(desk):

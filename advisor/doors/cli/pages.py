@@ -4,8 +4,9 @@ import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from advisor.core.text import count, listed, shortened
+from advisor.core.text import count, listed
 from advisor.engine.envelope import Envelope, Listing
+from advisor.jobs.history import headline
 from advisor.jobs.results import Exchange, Story
 from advisor.kinds import registry
 from advisor.kinds.blocks import Block, Bullets, Data, Note, Paragraph
@@ -44,8 +45,7 @@ def story(told: Story) -> Page:
         chapters.append(Chapter(f"Follow-up {number}", [*asked, *_view(later.envelope)]))
     proofs = [block for one in (first, *told.follow_ups) for block in _proven(one)]
     chapters.append(Chapter("What was proven", proofs))
-    first_line = (first.question or "").strip().partition("\n\n")[0]
-    return Page(shortened(first_line, _LONGEST_TITLE) or "A second opinion", chapters)
+    return Page(headline(first.question or "", _LONGEST_TITLE) or "A second opinion", chapters)
 
 
 def exhibit_notes(exhibits: list[Listing]) -> Iterator[Note]:

@@ -2,20 +2,24 @@
 
 import re
 from dataclasses import dataclass
+from itertools import dropwhile
 
 from advisor.core.errors import AdvisorError
 from advisor.engine.session import Session
 from advisor.kinds import forms
 from advisor.kinds.decision import packet
 
-_FRONT_MATTER = re.compile(r"\A(?P<rule>---|\+\+\+)\s*\n(?P<inside>.*?)\n(?P=rule)\s*\n", re.DOTALL)
-_TITLE = re.compile(r"^title\s*[:=]\s*[\"']?(?P<title>.+?)[\"']?\s*$", re.MULTILINE | re.IGNORECASE)
+_FRONT_MATTER = re.compile(
+    r"(?P<rule>---|\+\+\+)[ \t\r]*\n(?P<inside>.*?)\n(?P=rule)[ \t\r]*\n", re.DOTALL
+)
+_TITLE = re.compile(r"^title[ \t]*[:=](?P<title>.+)", re.MULTILINE | re.IGNORECASE)
 _COMMENT = re.compile(r"\A\s*<!--.*?-->", re.DOTALL)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Brief:
     message: str
+    # What the history keeps of it.
     question: str
     is_packet: bool
 
@@ -31,15 +35,22 @@ def read(session: Session, written: str, free_form: bool) -> Brief:
         hint = "Give a question, a design note, a decision record or a packet."
         raise AdvisorError("packet_invalid", "There is no text to advise on.", hint)
     message = f"{text}\n\n{forms.prose('decision/note.md')}"
-    return Brief(message=message, question=_title(text), is_packet=False)
+    return Brief(message=message, question=_under_its_title(text), is_packet=False)
 
 
-def _title(note: str) -> str:
-    """The title in its front matter, or else its first line that has words."""
+def _under_its_title(note: str) -> str:
+    """The title is the one in its front matter, or else its first line that has words."""
     if front := _FRONT_MATTER.match(note):
-        if titled := _TITLE.search(front["inside"]):
-            return titled["title"]
         note = note[front.end() :]
+        if titled := _TITLE.search(front["inside"]):
+            title = titled["title"].strip().strip("\"'")
+            return f"{title}\n\n{note.strip()}".strip()
     lines = _COMMENT.sub("", note).splitlines()
-    first = next((line for line in lines if re.search(r"\w", line)), "")
-    return first.lstrip("#= \t").rstrip()
+    first, *rest = list(dropwhile(_has_no_words, lines)) or [""]
+    title = first.lstrip("#= \t").rstrip()
+    body = "\n".join(rest).strip()
+    return f"{title}\n\n{body}".strip()
+
+
+def _has_no_words(line: str) -> bool:
+    return not re.search(r"\w", line)

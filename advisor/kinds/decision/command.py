@@ -11,6 +11,7 @@ from advisor.kinds import options
 from advisor.kinds.decision.run import Arguments
 from advisor.kinds.inputs import Inputs, as_material
 from advisor.kinds.options import Invocation
+from advisor.system import streams
 
 _DOCUMENT_NAME = re.compile(r"\.(?:md|markdown|txt|rst|adoc)$", re.IGNORECASE)
 _PIPE_WAIT_SECONDS = 1
@@ -47,6 +48,9 @@ def command(
         if piped is None:
             click.echo("advisor: stdin is open but silent, so none of it is sent", err=True)
         context = as_material(piped or b"", "The context")
+    elif source is None and not streams.has_stdin():
+        hint = "Give a question in quotes, or a file that holds a note or a packet."
+        raise AdvisorError("usage", "There is no text to advise on.", hint)
     elif source is not None and source != "-" and not os.path.lexists(source):
         hint = "If it is a question, write it as a sentence in quotes, with a question mark."
         raise AdvisorError("usage", f"Cannot read {source}: there is no such file.", hint)
