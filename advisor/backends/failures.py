@@ -27,11 +27,29 @@ NO_SUCH_MODEL = (
     r"not available (with|on) .{0,30}\bplan",
     r"with your ChatGPT plan, upgrade",
 )
-NO_SUCH_EFFORT = (r"reasoning[._ ]effort", r"effort (level|parameter)")
-_OUT_OF_CREDIT = (r"quota", r"out of credits", r"credit balance", r"spend cap")
+NO_SUCH_EFFORT = (r"reasoning[._ ]?effort", r"effort (level|parameter)")
+OUT_OF_CREDIT = (
+    r"out of credits",
+    r"credit balance",
+    r"insufficient.(quota|credit|balance)",
+    r"extra usage",
+    r"spend cap",
+)
 _LIMITED = (r"usage limit", r"rate.limit")
 _AT_CAPACITY = (r"at capacity", r"overloaded")
-TOO_LONG = (r"context.(window|length)", r"prompt is too long")
+TOO_LONG = (
+    r"context.(window|length)",
+    r"(prompt|input) is too long",
+    r"maximum (prompt|model) length",
+    r"reduce the length of the messages",
+)
+# Anthropic says the first, with a 403, to a country that it does not serve.
+BARRED = (
+    r"request not allowed",
+    r"unsupported_country",
+    r"(territory|location) (is )?not supported",
+)
+CHECK_ACCESS = "The provider, or a proxy before it, denies access. Check the account and region."
 _CUT_SHORT = (r"max_output_tokens", r"output token maximum")
 _BAD_SCHEMA = (r"invalid.{0,10}schema", r"input_schema")
 _NO_NODE = (r"env: .?node.?: No such file",)
@@ -69,7 +87,7 @@ def of_provider(host: str, said: str, status: int | None = None) -> AdvisorError
         return AdvisorError("host_unsupported", message, f"Update {host}.")
     if says(said, *REFUSED):
         return model_refused(said)
-    if status == 402 or says(said, *_OUT_OF_CREDIT):
+    if status == 402 or says(said, "quota", *OUT_OF_CREDIT):
         message = f"The account's allowance is spent: {said}"
         return AdvisorError("rate_limited", message, "Check its plan, credit and spending cap.")
     if status == 429 or says(said, *_LIMITED):
@@ -81,6 +99,8 @@ def of_provider(host: str, said: str, status: int | None = None) -> AdvisorError
         return AdvisorError("model_unavailable", message, "Set another with `advisor-models set`.")
     if status == 404 or says(said, *NO_SUCH_MODEL):
         return model_unavailable(said)
+    if says(said, *BARRED):
+        return AdvisorError("host_failed", f"{host} failed: {said}", CHECK_ACCESS)
     return None
 
 
@@ -140,7 +160,7 @@ def _remedy(said: str, status: int | None) -> str:
     if status is None and says(said, *_NETWORK):
         return f"Check the network, and any proxy. {_SEE_THE_LOG}"
     if status == 403:
-        return "The provider, or a proxy before it, denies access. Check the account and region."
+        return CHECK_ACCESS
     if status is not None and status >= 500:
         return "The fault is the provider's. Try again later."
     return f"Run `advisor doctor`. {_SEE_THE_LOG}"

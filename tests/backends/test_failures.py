@@ -34,6 +34,8 @@ def failure_of(world, send, reply):
         (refused_with(401, "no", "authentication_error"), "not_signed_in", "login"),
         (refused_with(429, "no", "usage_limit_reached"), "rate_limited", "lifts"),
         (refused_with(400, "Your credit balance is too low"), "rate_limited", "credit"),
+        (refused_with(400, "You're out of extra usage."), "rate_limited", "credit"),
+        (refused_with(403, "Request not allowed", "forbidden"), "host_failed", "region"),
         (refused_with(402, "Payment required"), "rate_limited", "credit"),
         (refused_with(404, "The model `x` does not exist"), "model_unavailable", "set"),
         (refused_with(404, "No such thing", "DeploymentNotFound"), "model_unavailable", "set"),

@@ -13,6 +13,7 @@ from advisor.core.errors import AdvisorError, Code
 class Cause(Enum):
     REDIRECTED = auto()
     SAFETY = auto()
+    BARRED = auto()
     KEY = auto()
     QUOTA = auto()
     BUSY = auto()
@@ -38,9 +39,10 @@ _SIGNS = (
     _Sign(Cause.REDIRECTED, statuses=range(300, 400)),
     _Sign(Cause.SAFETY, words=[*failures.REFUSED, "moderation", "was flagged"]),
     # Not the bare word "quota", which Gemini also says of a limit that lifts within the minute.
-    _Sign(Cause.QUOTA, statuses=[402], words=["insufficient.(quota|credit)", "usage.limit"]),
+    _Sign(Cause.QUOTA, statuses=[402], words=[*failures.OUT_OF_CREDIT, "usage.limit"]),
     _Sign(Cause.BUSY, statuses=[429, 503, 529]),
     _Sign(Cause.MODEL, words=["model_not_found", "DeploymentNotFound"]),
+    _Sign(Cause.BARRED, words=failures.BARRED),
     _Sign(Cause.KEY, statuses=[401, 403], words=["(valid|incorrect) api.key", "api.key not valid"]),
     _Sign(
         Cause.TOO_LONG,
@@ -70,6 +72,7 @@ _ERRORS: dict[Cause, tuple[Code, str, str]] = {
         "If you trust the new address, put it in `base_url`.",
     ),
     Cause.SAFETY: ("model_refused", "refused on safety grounds", "Reword it, or use another seat."),
+    Cause.BARRED: ("host_failed", "denies access", failures.CHECK_ACCESS),
     Cause.QUOTA: ("rate_limited", "says that the account's limit is reached", "Raise it, or wait."),
     Cause.BUSY: ("rate_limited", "is busy, or limits this key", "Try again later."),
     Cause.TOO_LONG: ("input_too_large", "says that the model cannot hold this", SEND_LESS),

@@ -1,6 +1,7 @@
 """Read what a chat-completions server sent: a completion, or a complaint."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -49,8 +50,11 @@ def read(status: int, body: bytes) -> Completion | Complaint:
 
 
 def complaint(status: int, body: bytes) -> Complaint:
-    document = _parse(body)
-    return _complaint(status, document.get("error") or document)
+    if document := _parse(body):
+        return _complaint(status, document.get("error") or document)
+    # Some servers complain in plain text. A gateway's web page says nothing of use.
+    words = body.decode(errors="replace").strip()
+    return Complaint(status=status, message="" if words.startswith(("<", "{", "[")) else words)
 
 
 def model_names(body: bytes) -> list[str]:
@@ -129,10 +133,18 @@ def _complaint(status: int, error: Any) -> Complaint:
     # OpenRouter says only "Provider returned error", with the provider's own words in `raw`.
     words = [error.get("message"), error.get("detail"), traces.table(error, "metadata").get("raw")]
     labels = [code, error.get("type"), error.get("param"), error.get("status")]
-    return Complaint(status=status, message=_joined(words), labels=_joined(labels))
+    return Complaint(status=status, message=_joined(map(_in_words, words)), labels=_joined(labels))
 
 
-def _joined(values: list[Any]) -> str:
+def _in_words(said: Any) -> Any:
+    """A FastAPI server, such as Mistral's, lists the fields that it refuses. Each entry also
+    repeats the field's value, which may be the whole prompt and is left out."""
+    faults = traces.tables(said.get("detail") if isinstance(said, dict) else said)
+    named = [f"{_joined(traces.items(one.get('loc')))}: {one.get('msg')}" for one in faults]
+    return "; ".join(named) or said
+
+
+def _joined(values: Iterable[Any]) -> str:
     return " ".join(filter(None, map(_text, values)))
 
 

@@ -22,6 +22,8 @@ from tests.backends.api.servers import (
     seat_on,
 )
 
+EFFORT_REFUSED = {"loc": ["body", "reasoning_effort"], "msg": "Extra inputs are not permitted"}
+
 
 def test_a_request_holds_the_schema_twice_and_no_tool(server):
     assert BACKEND.send(call_to(server, effort="high")).answer == ANSWER
@@ -137,6 +139,15 @@ def test_a_model_with_no_system_role_gets_the_instructions_in_the_message(server
         (complaint(400, '"small" does not support thinking'), "model_unavailable", '"none"'),
         (complaint(400, "invalid reasoning value: 'xhigh'"), "model_unavailable", '"none"'),
         (complaint(400, "Unsupported", param="reasoning_effort"), "model_unavailable", '"none"'),
+        (Said({"error": "No parameter reasoningEffort."}, 400), "model_unavailable", '"none"'),
+        (Said({"detail": [EFFORT_REFUSED]}, 422), "model_unavailable", '"none"'),
+        (Said({"message": {"detail": [EFFORT_REFUSED]}}, 422), "model_unavailable", '"none"'),
+        (Said(b"unknown model: small", 400), "model_unavailable", "list"),
+        (complaint(403, "Country, region, or territory not supported"), "host_failed", "region"),
+        (complaint(400, "Your credit balance is too low"), "rate_limited", "Raise"),
+        (complaint(429, "Insufficient balance"), "rate_limited", "Raise"),
+        (complaint(400, "longer than the maximum model length"), "input_too_large", "Send less"),
+        (complaint(400, "Input is too long for requested model."), "input_too_large", "Send less"),
         (complaint(404, "model 'small' not found"), "model_unavailable", "list"),
         (complaint(400, "small is not a valid model ID"), "model_unavailable", "list"),
         (complaint(404, "No such thing", code="DeploymentNotFound"), "model_unavailable", "list"),
@@ -167,6 +178,12 @@ def test_a_failure_has_its_own_cause_and_remedy_and_is_not_sent_again(server, sa
     assert hinted in error.hint
     assert "network" not in error.hint
     assert len(server.heard) == 1
+
+
+def test_a_refused_field_is_named_without_its_value(server):
+    fault = {"loc": ["body", "messages", 0], "msg": "Too short", "input": "on moderation"}
+    server.respond = lambda heard: Said({"detail": [fault]}, 422)
+    assert failure(call_to(server)).message.endswith("request (HTTP 422): body messages: Too short")
 
 
 def test_a_busy_server_is_waited_for_as_long_as_it_asks(server, pauses):
