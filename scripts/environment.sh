@@ -36,6 +36,14 @@ is_ready() {
     [ -x "$python" ] && is_made
 }
 
+# Prints a Python's path as .../python3.N. An environment that links to a bare python3 would, after
+# an upgrade of the system, run a version for which it has no libraries. This link breaks instead.
+by_version() {
+    "$1" -I -c 'import os, sys
+named = os.path.join(os.path.dirname(sys.executable), "python3.%d" % sys.version_info.minor)
+os.write(1, os.fsencode(named if os.path.exists(named) else sys.executable))'
+}
+
 # Prints a Python 3 of at least this minor version. Relative PATH entries could name the workspace.
 find_python() (
     IFS=:
@@ -45,7 +53,7 @@ find_python() (
             case $folder in /*) ;; *) continue ;; esac
             [ -x "$folder/$name" ] || continue
             "$folder/$name" -I -c "import sys; sys.exit(sys.version_info < (3, $1))" 2>/dev/null &&
-                printf '%s\n' "$folder/$name" && return
+                by_version "$folder/$name" && return
         done
     done
     echo "advisor: Python 3.11 or newer is needed, and none is on PATH" >&2

@@ -14,12 +14,17 @@ def runtime() -> Path | None:
     return folder if folder.parts[-2:] == ("codex-advisor", "runtime") else None
 
 
-def spell_out(hint: str) -> str:
-    """Such a user has no `advisor` on PATH, so commands in a hint get the launcher's full path."""
+def command() -> str:
+    """What the user types to run us. Such a user has no `advisor` on PATH."""
     folder = runtime()
-    if folder is None:
+    return shlex.quote(str(folder / "advisor")) if folder else "advisor"
+
+
+def spell_out(hint: str) -> str:
+    """Give the commands in a hint the launcher's full path."""
+    if runtime() is None:
         return hint
-    advisor = shlex.quote(str(folder / "advisor"))
+    advisor = command()
     return _COMMAND.sub(
         lambda word: f"`{advisor} models" if word["models"] else f"`{advisor}", hint
     )

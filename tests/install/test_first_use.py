@@ -116,6 +116,21 @@ def test_a_python_that_is_too_old_is_named(world, plugin):
         assert "Python 3.11 or newer is needed" in consulted(client)["error"]["message"]
 
 
+def test_an_environment_does_not_follow_python3_to_another_version(world, stocked, plugin):
+    folder = world.home / "bin"
+    folder.mkdir()
+    for name in ("python3", f"python3.{sys.version_info.minor}"):
+        (folder / name).symlink_to(os.path.realpath(sys.executable))
+    advisor = plugin / "scripts/advisor"
+    first = {"PATH": f"{folder}:{world.env['PATH']}"}
+    assert world.run(advisor, "--version", env=first).returncode == 0
+    shutil.rmtree(folder)
+    folder.mkdir()
+    (folder / "python3").write_text("#!/bin/sh\necho No module named advisor >&2; exit 1\n")
+    (folder / "python3").chmod(0o755)
+    assert world.run(advisor, "--version").returncode == 0
+
+
 def test_old_releases_are_swept_but_not_one_that_install_registered(
     world, stocked, plugin, runtime
 ):

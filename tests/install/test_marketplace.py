@@ -120,7 +120,11 @@ def test_from_a_url_to_a_consultation_and_through_an_update(world, market, root)
     del world.env["PIP_FIND_LINKS"]
     assert consult(world, root)["advice"] == ADVICE
     assert NEW_CODE in sent(world)
-    assert "9.0.0" in must(world.run(runtime(world) / "advisor", "--version")).stdout
+    launcher = runtime(world) / "advisor"
+    assert "9.0.0" in must(world.run(launcher, "--version")).stdout
+    started = must(world.run(launcher, "consult", "A or B?", "--background")).stdout
+    assert f"{shlex.quote(str(launcher))} result" in started
+    must(world.run(launcher, "result", "--wait", "60"))
 
 
 def test_codex_runs_new_code_that_came_under_the_same_version(world, stocked):

@@ -17,6 +17,7 @@ from advisor.jobs import results
 from advisor.kinds import registry
 from advisor.kinds.blocks import Block, Note
 from advisor.kinds.options import F
+from advisor.system import launcher
 
 FORMATS = ("text", "json", "markdown")
 
@@ -64,7 +65,8 @@ def _printed(envelope: Envelope, format_name: str) -> str:
         return ""
     if envelope.status == "running":
         identifier = envelope.consultation_id
-        return f"{identifier}\nRunning. Fetch it with: advisor result {identifier} --wait 60\n"
+        fetch = f"{launcher.command()} result {identifier} --wait 60"
+        return f"{identifier}\nRunning. Fetch it with: {fetch}\n"
     if format_name == "text":
         return _drawn(pages.result(envelope))
     if format_name == "markdown":
