@@ -59,7 +59,7 @@ def test_a_review_shows_findings_by_severity_with_the_unverified_apart(world):
     out = world.run("advisor", "review", "app.py").stdout
     order = [
         "CRITICAL app.py:2",
-        "2 return total / len(items)",
+        "> 2     return total / len(items)",
         "Fix: Guard",
         "LOW",
         "UNVERIFIED HIGH",
