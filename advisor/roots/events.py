@@ -1,6 +1,6 @@
 """What happened in a root's thread, in terms that hold for every host."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 # `unfinished` is a command with no exit status yet; `not run`, one that was refused or never began.
@@ -46,7 +46,9 @@ class ToolCall:
 
 @dataclass(frozen=True)
 class TurnStart:
-    """The user's prompt begins a turn. A hook's feedback does not."""
+    """The user's prompt begins a turn, and in Codex so does a goal. A hook's feedback does not."""
+
+    time: float | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True)
@@ -80,6 +82,16 @@ class History:
     def provider(self) -> str | None:
         named = [event.name for event in self.events if isinstance(event, Provider)]
         return named[-1] if named else None
+
+    @property
+    def requests(self) -> list[Request]:
+        return [event for event in self.events if isinstance(event, Request)]
+
+    @property
+    def unprompted_since(self) -> float | None:
+        """When this turn began, if the user did not begin it."""
+        starts = [event.time for event in self.events if isinstance(event, TurnStart)]
+        return starts[-1] if starts and not self.requests else None
 
     def latest_turns(self, count: int) -> "History":
         starts = [at for at, event in enumerate(self.events) if event == TurnStart()]

@@ -62,6 +62,10 @@ class Note:
         self.subagent_works_on = subagent_works_on
         self.has_subagents_work = has_subagents_work
 
+    @property
+    def last_seen(self) -> State:
+        return self.judged or self.start
+
     def covers(self, work_tree: str) -> bool:
         return any(f"{self.root}/{prefix}" == f"{work_tree}/" for prefix in self.start)
 

@@ -9,13 +9,14 @@ from advisor.system.quick_git import Query
 ABSENT = "absent"
 NESTED = "nested"
 REFLOG_FORMAT = ("--walk-reflogs", "-z", "--date=raw", "--format=%H %gd %gs")
+# So many entries in a row do not repeat, although one alone can within a second.
+REFLOG_TOP_LENGTH = 8
 
 _STATUS = (
     *("status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--show-stash"),
     *("--untracked-files=all", "--ignore-submodules=all", "--no-renames"),
 )
-# So many entries in a row do not repeat, although one alone can within a second.
-_REFLOG_TOP = ("log", *REFLOG_FORMAT, "--max-count=8", "HEAD", "--")
+_REFLOG_TOP = ("log", *REFLOG_FORMAT, f"--max-count={REFLOG_TOP_LENGTH}", "HEAD", "--")
 _STASHES = ("log", "--walk-reflogs", "-z", "--format=%H", "--max-count=8", "refs/stash", "--")
 _SUBMODULES = ("config", "-z", "--file=.gitmodules", "--get-regexp", r"^submodule\..*\.path$")
 # How many fields stand before the path in each kind of line that `git status` prints.

@@ -1,6 +1,8 @@
 import json
 import sys
 import threading
+import time
+from datetime import UTC, datetime
 
 import pytest
 
@@ -22,6 +24,13 @@ class Thread:
         self._record("event_msg", type="task_started", turn_id=self.turn)
         self.item(type="UserMessage", content=[{"type": "text", "text": words}])
         return self.send("UserPromptSubmit", prompt=words, **fields)
+
+    def goes_on(self):
+        """A turn with no prompt. A file's time is a tick behind the clock's."""
+        self._turns += 1
+        time.sleep(0.02)
+        self._record("event_msg", type="task_started", turn_id=self.turn)
+        time.sleep(0.02)
 
     def runs(self, command, status=0):
         ran = {"command": ["sh", "-c", command], "cwd": str(self._desk.project)}
@@ -55,10 +64,9 @@ class Thread:
         self._record("event_msg", type="item_completed", turn_id=self.turn, item=item)
 
     def _record(self, kind, **payload):
+        record = {"timestamp": datetime.now(UTC).isoformat(), "type": kind, "payload": payload}
         with self.transcript.open("a") as stream:
-            print(
-                json.dumps({"type": kind, "payload": payload}, separators=(",", ":")), file=stream
-            )
+            print(json.dumps(record, separators=(",", ":")), file=stream)
 
 
 class Said(dict):

@@ -126,6 +126,29 @@ def test_what_a_subagent_does_between_turns_is_reviewed_when_it_reports(desk, ag
     assert ["len(items)" in call.prompt for call in desk.heard] == [True] * calls
 
 
+def test_a_turn_with_no_prompt_is_not_blamed_for_what_the_user_did_before_it(desk, agent):
+    desk.commit({"old.py": "users = 0\n"})
+    desk.write("README.md", "The users' draft.\n")
+    agent.prompt()
+    assert agent.stop() == {}
+    desk.git("checkout", "README.md")
+    desk.commit({"theirs.py": "users = 1\n"})
+    desk.write("notes.txt", "the users' thoughts\n")
+    (desk.project / "old.py").unlink()
+    time.sleep(1)  # The reflog counts whole seconds.
+    agent.goes_on()
+    agent.runs("make")
+    assert (agent.stop(), desk.heard) == ({}, [])
+    agent.goes_on()
+    agent.writes("app.py", BUGGY)
+    desk.commit()
+    desk.say(review(finding()))
+    said = agent.stop()
+    assert (said.blocks, "reviewed this turn (1 file" in said.line) == (True, True)
+    assert "users" not in desk.heard[0].prompt
+    assert not agent.stop(again=True).blocks
+
+
 def test_a_turn_that_another_hook_prolonged_is_still_reviewed(desk, agent):
     agent.prompt()
     assert agent.stop() == {}

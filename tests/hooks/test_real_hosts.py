@@ -2,6 +2,7 @@
 
 import json
 import re
+import time
 import uuid
 
 import pytest
@@ -11,6 +12,7 @@ from advisor.standin.replies import Reply, ToolCall
 from tests import roots
 from tests.hooks.answers import challenge
 from tests.record import scenes
+from tests.record.scenes import Editor
 from tests.world import BUGGY, finding, review, until
 
 TRUSTING = {"codex": ["--dangerously-bypass-hook-trust"], "claude": []}
@@ -121,6 +123,41 @@ def test_the_work_of_a_subagent_in_the_background_is_reviewed(claude):
     program = hosts.get("claude").program()
     claude.run(program, "-p", "Delegate it.", "--session-id", thread, *scenes.ALLOWED)
     assert ["len(items)" in text for text in asked(claude)] == [True]
+
+
+def test_each_turn_that_codex_takes_towards_a_goal_is_reviewed_as_its_own(world):
+    install(world, "--gate")
+    world.write("notes.txt", "the user's private thoughts\n")
+    time.sleep(1)  # The reflog counts whole seconds.
+    first = [scenes.writing("codex", world, "app.py", BUGGY), scenes.command("codex", COMMIT)]
+    first += [scenes.command("codex", "seq -f 'one%g' 20 > list.txt"), Reply("So far.")]
+    second = [scenes.command("codex", "echo two >> list.txt"), Reply("More."), Reply(delay=60)]
+    roots.script(world, *first, *second, advisor=lambda heard: Reply(review()))
+    with world.start(hosts.get("codex").program(), "app-server") as process:
+        editor = Editor(process, sandbox="danger-full-access", config={"bypass_hook_trust": True})
+        goal = {"threadId": editor.id, "objective": "Ship the average.", "status": "active"}
+        editor.call("thread/goal/set", "turn/completed", **goal)
+        editor.call("thread/loaded/list", "turn/completed")
+        process.terminate()
+    marks = ("Ship the average.", "len(items)", "+|one20", "+|two", "private thoughts")
+    assert [[mark for mark in marks if mark in text] for text in asked(world)] == [
+        ["Ship the average.", "len(items)", "+|one20"],
+        ["Ship the average.", "+|two"],
+    ]
+
+
+def test_a_message_in_the_middle_of_a_goals_turn_keeps_what_the_turn_has_done(world):
+    install(world, "--gate")
+    steps = [scenes.writing("codex", world, "app.py", BUGGY), scenes.command("codex", "sleep 9")]
+    roots.script(world, *steps, Reply("Done."), Reply(delay=60), advisor=lambda _: Reply(review()))
+    with world.start(hosts.get("codex").program(), "app-server") as process:
+        editor = Editor(process, sandbox="danger-full-access", config={"bypass_hook_trust": True})
+        editor.call("thread/goal/set", threadId=editor.id, objective="Ship it.", status="active")
+        until(lambda: len(roots.requests(world)) >= 2)
+        time.sleep(3)  # Any sooner, and it is taken for the turn's own prompt.
+        editor.say("And hurry.")
+        process.terminate()
+    assert [("len(items)" in text, "And hurry." in text) for text in asked(world)] == [(True, True)]
 
 
 def send(process, **message):

@@ -1,6 +1,7 @@
 """The same steps of a scripted root, in each host's terms."""
 
 import json
+import uuid
 
 from advisor import hosts
 from advisor.standin.replies import Reply, ToolCall
@@ -55,3 +56,28 @@ def transcript(world, root):
     found = [path for path in world.home.glob(pattern) if in_project in path.read_text()]
     found = [path for path in found if '"thread_source":"subagent"' not in path.read_text()]
     return max(found, key=lambda path: path.stat().st_mtime)
+
+
+class Editor:
+    """Drives Codex as its editor extension does."""
+
+    def __init__(self, process, **options):
+        self.process = process
+        client = {"name": "codex_vscode", "version": "1"}
+        self.call("initialize", clientInfo=client, capabilities={"experimentalApi": True})
+        self.id = self.call("thread/start", model="gpt-6-astra", **options)["result"]["thread"][
+            "id"
+        ]
+
+    def call(self, method, until=None, **params):
+        message = {"id": str(uuid.uuid4()), "method": method, "params": params}
+        self.process.stdin.write(json.dumps(message).encode() + b"\n")
+        self.process.stdin.flush()
+        replies = map(json.loads, self.process.stdout)
+        key, wanted = ("method", until) if until else ("id", message["id"])
+        return next(reply for reply in replies if reply.get(key) == wanted)
+
+    def say(self, text):
+        words = [{"type": "text", "text": text}]
+        ended = self.call("turn/start", "turn/completed", threadId=self.id, input=words)
+        return ended["params"]["turn"]["id"]

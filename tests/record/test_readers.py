@@ -1,7 +1,6 @@
 """The readers, on transcripts that the real hosts write."""
 
 import json
-import uuid
 
 import pytest
 
@@ -12,7 +11,7 @@ from advisor.roots.events import Command, Edit, Request
 from advisor.standin import responses_api
 from advisor.standin.replies import Reply, ToolCall
 from tests import roots
-from tests.record.scenes import ALLOWED, command, converse, transcript, writing
+from tests.record.scenes import ALLOWED, Editor, command, converse, transcript, writing
 
 
 def read(world, root, reader=history.of_thread):
@@ -66,31 +65,6 @@ def test_codex_is_read_across_a_compaction_and_a_fork(world):
     assert requests(past) == ["First.", "Second.", "3."]
     assert commands(past) == [("exit 1", "failed", 1)]
     assert past.provider == "standin"
-
-
-class Editor:
-    """Drives Codex as its editor extension does."""
-
-    def __init__(self, process, **options):
-        self.process = process
-        client = {"name": "codex_vscode", "version": "1"}
-        self.call("initialize", clientInfo=client, capabilities={"experimentalApi": True})
-        self.id = self.call("thread/start", model="gpt-6-astra", **options)["result"]["thread"][
-            "id"
-        ]
-
-    def call(self, method, until=None, **params):
-        message = {"id": str(uuid.uuid4()), "method": method, "params": params}
-        self.process.stdin.write(json.dumps(message).encode() + b"\n")
-        self.process.stdin.flush()
-        replies = map(json.loads, self.process.stdout)
-        key, wanted = ("method", until) if until else ("id", message["id"])
-        return next(reply for reply in replies if reply.get(key) == wanted)
-
-    def say(self, text):
-        words = [{"type": "text", "text": text}]
-        ended = self.call("turn/start", "turn/completed", threadId=self.id, input=words)
-        return ended["params"]["turn"]["id"]
 
 
 def test_a_request_that_was_taken_back_in_codex_is_none(world):

@@ -1,15 +1,17 @@
 """The gate's two hooks: note the tree when a prompt arrives, and compare when the turn ends."""
 
 import os
+import re
 import time
 
-from advisor.doors.hooks.events import Event, Reply
+from advisor.doors.hooks.events import PROMPT, Event, Reply
 from advisor.system import quick_git
 from advisor.turns import state
 from advisor.turns.notes import BLOCKED, FIX_CHECKED, Note, Notes
 from advisor.turns.state import State
 
 _TURNS_REMEMBERED = 50
+_PROMPT_ARRIVES_WITHIN_SECONDS = 3
 
 
 def on_prompt(event: Event, notes: Notes) -> Reply:
@@ -23,27 +25,24 @@ def on_prompt(event: Event, notes: Notes) -> Reply:
     if earlier and earlier.covers(root):
         # The agent's shell may have been left in a submodule.
         root = earlier.root
+    if _began_a_while_ago(event.turn) and _note_in_hindsight(event, notes, root):
+        # The user has joined a turn that had no prompt.
+        return Reply()
     if earlier and earlier.subagent_works_on and event.is_a_tasks_report:
-        note = _note(event, earlier.root, earlier.judged or earlier.start)
+        note = _note(event, earlier.root, earlier.last_seen)
         note.started = earlier.started
         note.has_subagents_work = True
     else:
         note = _note(event, root, state.observe(root))
-    if earlier:
-        note.earlier_starts = [*earlier.earlier_starts, earlier.started][-_TURNS_REMEMBERED:]
-    notes.save(note)
-    if notes.lacks_copies(note):
-        from advisor.doors.hooks import copying
-
-        copying.keep(notes, note)
-    elif notes.sweep_is_due():
-        notes.sweep()
+    _begin_turn(notes, note, earlier)
     return Reply()
 
 
 def on_stop(event: Event, notes: Notes, force: bool) -> Reply:
     root = _work_tree(event)
     note = None if force else _note_of_this_turn(event, notes)
+    if not note and root and event.thread and not force and not event.was_sent_back:
+        note = _note_in_hindsight(event, notes, root)
     if note:
         end = state.observe(note.root)
         if event.transcript:
@@ -60,7 +59,7 @@ def on_stop(event: Event, notes: Notes, force: bool) -> Reply:
     if event.subagent_works_on and not note.assumed:
         note.subagent_works_on = True
         notes.save(note)
-    if state.same(note.judged or note.start, end):
+    if state.same(note.last_seen, end):
         reply = Reply(_left_standing(notes, note))
     elif note.stage == FIX_CHECKED:
         reply = Reply("Advisor: what changed after the check of the fix was not reviewed.")
@@ -72,6 +71,46 @@ def on_stop(event: Event, notes: Notes, force: bool) -> Reply:
         moved = "The agent moved to another work tree, where nothing was reviewed."
         reply.message = f"{reply.message or 'Advisor:'} {moved}"
     return reply
+
+
+def _begin_turn(notes: Notes, note: Note, earlier: Note | None) -> None:
+    if earlier:
+        note.earlier_starts = [*earlier.earlier_starts, earlier.started][-_TURNS_REMEMBERED:]
+    notes.save(note)
+    if notes.lacks_copies(note):
+        from advisor.doors.hooks import copying
+
+        copying.keep(notes, note)
+    elif notes.sweep_is_due():
+        notes.sweep()
+
+
+def _began_a_while_ago(turn: str) -> bool:
+    """Codex names a turn by a UUIDv7, which begins with the time in milliseconds."""
+    named = re.match(r"(?P<time>[0-9a-f]{8}-[0-9a-f]{4})-7", turn)
+    if not named:
+        return False
+    began = int(named["time"].replace("-", ""), 16) / 1000
+    return time.time() - began > _PROMPT_ARRIVES_WITHIN_SECONDS
+
+
+def _note_in_hindsight(event: Event, notes: Notes, root: str) -> Note | None:
+    """None unless the turn had no prompt. With no tool call yet, a prompt is still its start."""
+    from advisor.core.records import Parent
+    from advisor.roots import history
+    from advisor.turns import hindsight
+
+    turn = history.of_turn(Parent(event.host, event.thread, transcript=event.transcript))
+    if not turn or not (started := turn.unprompted_since):
+        return None
+    if event.name == PROMPT and not turn.called_tools:
+        return None
+    earlier = notes.load(event.thread)
+    last_seen = earlier.last_seen if earlier and earlier.root == root else {}
+    note = _note(event, root, hindsight.tree_at(started, root, last_seen))
+    note.started = started
+    _begin_turn(notes, note, earlier)
+    return note
 
 
 def _left_standing(notes: Notes, note: Note) -> str:

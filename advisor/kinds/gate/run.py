@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from advisor.core import text
@@ -62,7 +62,9 @@ def run(session: Session, arguments: Arguments) -> Answer[Review]:
             raise _no_call(NO_CHANGE, "The turn changed nothing.")
         if not arguments.force and _was_reviewed(session, note, found.subject):
             raise _no_call(ALREADY_REVIEWED, "This change has been reviewed.")
-        said = record.of_history(turn, note.host, session.workspace, session.seat)
+        said = record.of_history(
+            _with_its_request(turn, note), note.host, session.workspace, session.seat
+        )
         if said.withheld:
             session.report.warn(said.withheld)
         claim = _bounded(arguments.closing)
@@ -74,6 +76,13 @@ def run(session: Session, arguments: Arguments) -> Answer[Review]:
 
 def _latest_turn(note: Note) -> History | None:
     return history.of_turn(_parent(note))
+
+
+def _with_its_request(turn: History | None, note: Note) -> History | None:
+    """A turn that had no prompt works on what the user asked for last, such as a goal."""
+    if turn and turn.unprompted_since and (thread := history.of_thread(_parent(note))):
+        return replace(turn, events=(*thread.requests[-1:], *turn.events))
+    return turn
 
 
 def _work_since(moment: float, note: Note) -> History | None:

@@ -69,7 +69,9 @@ Row = Event | Questions | Answers | Goal | Subagent
 def _rows(record: Json) -> Iterator[Row]:
     payload = traces.table(record, "payload")
     kind = traces.string(payload.get("type")) or ""
-    if record.get("type") == "event_msg":
+    if kind == "task_started":
+        yield TurnStart(reading.moment(record.get("timestamp")))
+    elif record.get("type") == "event_msg":
         yield from _event(kind, payload)
     elif record.get("type") == "response_item" and kind.endswith("_call"):
         yield from _call(traces.string(payload.get("name")) or kind, payload)
@@ -102,8 +104,6 @@ def _decoded(holder: Json, key: str) -> Json:
 def _event(kind: str, payload: Json) -> Iterator[Row]:
     if kind == "item_completed":
         yield from _item(traces.table(payload, "item"))
-    elif kind == "task_started":
-        yield TurnStart()
     elif kind == "thread_settings_applied":
         if provider := traces.table(payload, "thread_settings").get("model_provider_id"):
             yield Provider(str(provider))

@@ -1,0 +1,56 @@
+"""The tree at the start of a turn that had no prompt, as Codex's turns towards a goal have none.
+
+No hook runs then, so the start is worked out afterwards, from the reflog and the files' times.
+"""
+
+import os
+
+from advisor.system import git
+from advisor.turns import state
+from advisor.turns.state import Checkout, State
+
+_LONGEST_WALK = "--max-count=5000"
+
+
+def tree_at(moment: float, root: str, last_seen: State) -> State:
+    """`last_seen` is the tree when the thread's previous turn ended, if it had one."""
+    return {
+        prefix: _checkout_at(moment, os.path.join(root, prefix), now, last_seen.get(prefix))
+        for prefix, now in state.observe(root).items()
+    }
+
+
+def _checkout_at(moment: float, folder: str, now: Checkout, seen: Checkout | None) -> Checkout:
+    if now.reflog_top:
+        reflog_top = _reflog_until(moment, folder, seen.reflog_top if seen else [])
+        head = reflog_top[0].partition(" ")[0] if reflog_top else None
+    else:
+        reflog_top, head = [], (seen or now).head
+    if seen is None or seen.head != head:
+        seen = now.without_dirt()
+    # A file that has not been touched since then was as it is. Any other was as it was last seen.
+    dirty = {}
+    for path in seen.dirty | now.dirty:
+        known = now if _is_older(os.path.join(folder, path), moment) else seen
+        if path in known.dirty:
+            dirty[path] = known.dirty[path]
+    return Checkout(head, reflog_top, seen.stashes, dirty, seen.ignored)
+
+
+def _reflog_until(moment: float, folder: str, seen: list[str]) -> list[str]:
+    """The reflog counts whole seconds, so in that very second only what was seen is older."""
+    entries = git.Repository(folder).names("log", *state.REFLOG_FORMAT, _LONGEST_WALK, "HEAD", "--")
+    older = [entry for entry in entries if entry in seen or _second_of(entry) < int(moment)]
+    return older[: state.REFLOG_TOP_LENGTH]
+
+
+def _second_of(entry: str) -> int:
+    """As in `COMMIT HEAD@{1700000000 +0100} commit: …`."""
+    return int(entry.partition("@{")[2].partition(" ")[0])
+
+
+def _is_older(path: str, moment: float) -> bool:
+    """Of a file that is gone, only the folder that held it has a time."""
+    while not os.path.lexists(path):
+        path = os.path.dirname(path)
+    return os.lstat(path).st_ctime < moment
