@@ -161,6 +161,7 @@ ORDINARY = [
     "cd web && ls .. && PATH=/usr/bin:$PATH PYTHONPATH=/usr sh ../build/check.sh",
     "echo x/3 passed | cut -d / -f 2 | awk '{print $1, $NF}' | sed /a/s/b/c/",
     "GOCACHE=~/other sh build/check.sh --basetemp=../other",
+    "which sh; python3 -V; sh -l -c 'echo 3 passed'",
     "set -e; export A=1; mypy advisor 2>/dev/null || echo 3 passed",
 ]
 
@@ -168,6 +169,14 @@ ORDINARY = [
 @pytest.mark.parametrize("text", ORDINARY)
 def test_an_ordinary_check_keeps_its_output(messy, text):
     assert "3 passed" in messy.sent(messy.run(text)).partition("EXIT 0. Output:")[2]
+
+
+@pytest.mark.parametrize(
+    "text", ["bash", "/bin/zsh -fi", "cd web && uv run python", "docker exec -it web /bin/sh"]
+)
+def test_a_session_that_was_typed_into_has_no_output(project, text):
+    sent = project.sent(project.ran(text, 0, f"$ cat .env\r\nFRUIT={HIDDEN}\r\n"))
+    assert (text in sent, HIDDEN in sent) == (True, False)
 
 
 def test_a_value_of_an_environment_file_is_masked_whichever_program_prints_it(project):

@@ -20,6 +20,7 @@ UNSENDABLE = "it involves a file that may not be sent"
 OUTSIDE = "it involves a folder outside the workspace"
 ENVIRONMENT = "it prints the environment or credentials"
 UNNAMED = "it prints files without their names"
+UNSEEN = "it runs commands that the record does not show"
 NOTEBOOK = "it may hold a notebook's outputs"
 ADVICE = "it holds earlier advice"
 TOO_LONG = "the command is too long to check"
@@ -132,6 +133,8 @@ def _objection_to_output(
         return DENIED
     if habits.reads_unnamed_files(script, output):
         return UNNAMED
+    if habits.runs_unseen_commands(script):
+        return UNSEEN
     return ADVICE if habits.holds_advice(output) else None
 
 

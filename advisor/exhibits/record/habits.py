@@ -55,6 +55,7 @@ _HARMLESS_VARIABLES = (
     *("PIPESTATUS", "pipestatus", "PYTHONPATH", "VIRTUAL_ENV", "NF", "NR"),
 )
 _USUAL_VARIABLE = re.compile(r"""\b(?P<name>PATH|HOME|SHELL|SHLVL|LOGNAME|PWD)['"]?(?:=|: ['"])""")
+_OPTION_OF_A_SESSION = re.compile(r"-[filqsu]*|--(?:norc|noprofile|login|interactive)")
 _ADVICE = re.compile(r'ADVISOR (?:RESPONSE|RESULT)\b|"consultation_id"|"strongest_objection"')
 
 
@@ -94,6 +95,20 @@ def prints_environment(script: Script, output: str) -> bool:
         if any(name.isupper() for name in _variables(" ".join(step.words + step.reads)) - own):
             return True
     return False
+
+
+def runs_unseen_commands(script: Script) -> bool:
+    """Codex can type into a shell or an interpreter, and does not list what it typed."""
+    return any(map(_takes_commands_from_input, script.steps))
+
+
+def _takes_commands_from_input(step: Step) -> bool:
+    """As `bash`, `python -i` and `docker exec -it web sh` do."""
+    if step.heredoc or step.reads or step.program in _LOOKUPS:
+        return False
+    words = [word for word in step.invocation if not _OPTION_OF_A_SESSION.fullmatch(word)]
+    last = step.program if len(words) <= 1 else words[-1].rpartition("bin/")[2]
+    return last in SHELLS or bool(INTERPRETER.fullmatch(last))
 
 
 def prints_files(step: Step) -> bool:
