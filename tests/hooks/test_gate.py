@@ -282,6 +282,15 @@ def test_a_record_that_may_not_be_shared_is_not_sent(desk, agent):
     assert "own words" not in desk.heard[0].prompt
 
 
+def test_what_the_closing_message_quotes_of_an_environment_file_is_masked(desk, agent):
+    desk.write(".env", "FRUIT=plum-tree-nine\n")
+    agent.prompt()
+    agent.writes("app.py", BUGGY)
+    agent.stop(closing="It now logs in with plum-tree-nine.")
+    assert "logs in with [masked" in desk.heard[0].prompt
+    assert b"plum-tree" not in desk.stored()
+
+
 def test_a_turn_that_changed_only_what_is_never_sent_costs_no_call(desk, agent):
     agent.prompt()
     agent.writes(".env", "DEBUG=1\n")

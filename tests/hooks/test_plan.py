@@ -28,6 +28,12 @@ def propose(request, agent):
     return lambda plan=PLAN: request.param(agent, plan)
 
 
+def test_what_a_plan_quotes_of_an_environment_file_is_masked(desk, propose):
+    desk.write(".env", "FRUIT=plum-tree-nine\n")
+    propose("1. Log in with plum-tree-nine.")
+    assert "Log in with [masked" in desk.heard[0].prompt
+
+
 def test_a_serious_objection_goes_back_once_a_turn(desk, agent, propose):
     desk.model.respond = lambda call: challenge("high", "low")
     line, objection = propose(f"{PLAN}key: {AWS_KEY}")

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterable
 from contextlib import suppress
+from pathlib import Path
 
 from advisor.exhibits.private_names import is_private
 
@@ -37,6 +38,11 @@ def masked(text: str, values: list[str]) -> str:
     for value in values:
         text = text.replace(value, _MASK)
     return text
+
+
+def masked_in_message(message: str, root: Path) -> str:
+    """An agent that has read these files may quote them in what it writes for the user."""
+    return masked(message, values_in([str(root)]))
 
 
 def _files_in(folder: str) -> list[str]:

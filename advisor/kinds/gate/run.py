@@ -11,6 +11,7 @@ from advisor.core.records import Parent
 from advisor.engine.form import Answer
 from advisor.engine.session import Session
 from advisor.exhibits import record, secrets
+from advisor.exhibits.record import env_files
 from advisor.exhibits.subject import Subject
 from advisor.kinds.review import reviewing
 from advisor.kinds.review.findings import Review
@@ -67,7 +68,7 @@ def run(session: Session, arguments: Arguments) -> Answer[Review]:
         )
         if said.withheld:
             session.report.warn(said.withheld)
-        claim = _bounded(arguments.closing)
+        claim = _bounded(env_files.masked_in_message(arguments.closing, session.workspace.root))
         review = reviewing.review(session, found.subject, claim=claim, extra=said.exhibits)
     if claim.strip():
         session.report.question += f": {text.shortened(claim, _LONGEST_IN_HISTORY)}"

@@ -6,6 +6,7 @@ from advisor.core import text
 from advisor.engine.form import Answer
 from advisor.engine.session import Session
 from advisor.exhibits import exhibit, secrets
+from advisor.exhibits.record import env_files
 from advisor.kinds import forms
 from advisor.kinds.plan.challenge import Challenge
 from advisor.kinds.thread_record import thread_record
@@ -19,7 +20,7 @@ class Arguments:
 
 
 def run(session: Session, arguments: Arguments) -> Answer[Challenge]:
-    written = text.encodable(arguments.plan)
+    written = env_files.masked_in_message(text.encodable(arguments.plan), session.workspace.root)
     session.report.question = f"Plan: {secrets.excerpt(written, _LONGEST_QUESTION)}"
     plan = exhibit.from_text("(plan)", written, role="subject")
     thread = thread_record(session)
