@@ -1,12 +1,14 @@
-"""The tree at the start of a turn that had no prompt, as Codex's turns towards a goal have none.
+"""The tree at a turn's start, worked out afterwards from the reflog and the files' times.
 
-No hook runs then, so the start is worked out afterwards, from the reflog and the files' times.
+No hook sees the start of a turn that Codex takes towards a goal, since it has no prompt, nor of a
+work tree that the agent enters in mid-turn.
 """
 
 import os
 
 from advisor.system import git
 from advisor.turns import state
+from advisor.turns.notes import Note
 from advisor.turns.state import Checkout, State
 
 _LONGEST_WALK = "--max-count=5000"
@@ -18,6 +20,19 @@ def tree_at(moment: float, root: str, last_seen: State) -> State:
         prefix: _checkout_at(moment, os.path.join(root, prefix), now, last_seen.get(prefix))
         for prefix, now in state.observe(root).items()
     }
+
+
+def worked_only_in(work_tree: str, note: Note, end: State) -> bool:
+    """Whether that one was added from the turn's own tree, which is as it was."""
+    untouched = state.same(_without_nested(note.start), _without_nested(end))
+    return untouched and git.main_work_tree(work_tree) == note.root
+
+
+def _without_nested(tree: State) -> State:
+    """Claude Code puts a work tree inside the one that it is added from."""
+    top = tree[""]
+    files = {path: stamp for path, stamp in top.dirty.items() if stamp != state.NESTED}
+    return tree | {"": Checkout(top.head, top.reflog_top, top.stashes, files, top.ignored)}
 
 
 def _checkout_at(moment: float, folder: str, now: Checkout, seen: Checkout | None) -> Checkout:
@@ -41,6 +56,9 @@ def _reflog_until(moment: float, folder: str, seen: list[str]) -> list[str]:
     """The reflog counts whole seconds, so in that very second only what was seen is older."""
     entries = git.Repository(folder).names("log", *state.REFLOG_FORMAT, _LONGEST_WALK, "HEAD", "--")
     older = [entry for entry in entries if entry in seen or _second_of(entry) < int(moment)]
+    if not older and "} commit" not in entries[-1]:
+        # The checkout was made during the turn, and its first entry says from which commit.
+        return entries[-1:]
     return older[: state.REFLOG_TOP_LENGTH]
 
 

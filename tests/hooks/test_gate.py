@@ -312,10 +312,28 @@ def test_edits_in_a_submodule_are_reviewed_wherever_the_agents_shell_is(desk, ag
     assert agent.stop(**inside).blocks
 
 
-def test_a_move_to_another_work_tree_is_said(desk, agent):
+def test_a_turn_that_works_in_a_work_tree_of_its_own_is_reviewed_there(desk, agent):
+    desk.write("notes.txt", "private thoughts\n")
     agent.prompt()
+    desk.git("worktree", "add", "-q", "trees/job")
+    there = str(desk.project / "trees/job")
+    agent.writes("trees/job/app.py", BUGGY)
+    desk.git("add", "-A", cwd=there)
+    desk.git("commit", "-m", "Add mean", cwd=there)
+    agent.writes("trees/job/README.md", "A project.\nIt averages.\n")
+    desk.say(review(finding()), review())
+    said = agent.stop(cwd=there)
+    assert (said.blocks, "reviewed this turn (2 files, +3 -0)" in said.line) == (True, True)
+    agent.writes("trees/job/app.py", FIXED)
+    assert "checked the fix" in agent.stop(cwd=there, again=True).line
+
+
+def test_a_move_to_another_work_tree_after_work_in_this_one_is_said(desk, agent):
+    agent.prompt()
+    agent.writes("app.py", BUGGY)
     desk.git("worktree", "add", "-q", "../elsewhere")
-    assert "moved to another work tree" in agent.stop(cwd=str(desk.home / "elsewhere")).line
+    said = agent.stop(cwd=str(desk.home / "elsewhere"))
+    assert all(words in said.line for words in ("reviewed this turn", "moved to another work tree"))
 
 
 def test_it_is_silent_where_it_has_no_business(desk, agent, monkeypatch):

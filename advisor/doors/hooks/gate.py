@@ -7,7 +7,7 @@ import time
 from advisor.doors.hooks.events import PROMPT, Event, Reply
 from advisor.system import quick_git
 from advisor.turns import state
-from advisor.turns.notes import BLOCKED, FIX_CHECKED, Note, Notes
+from advisor.turns.notes import BLOCKED, FIX_CHECKED, OPEN, Note, Notes
 from advisor.turns.state import State
 
 _TURNS_REMEMBERED = 50
@@ -44,7 +44,7 @@ def on_stop(event: Event, notes: Notes, force: bool) -> Reply:
     if not note and root and event.thread and not force and not event.was_sent_back:
         note = _note_in_hindsight(event, notes, root)
     if note:
-        end = state.observe(note.root)
+        end = _tree_at_the_end(note, notes, root)
         if event.transcript:
             # When the prompt arrived, there may have been none yet.
             note.host, note.transcript = event.host, event.transcript
@@ -111,6 +111,21 @@ def _note_in_hindsight(event: Event, notes: Notes, root: str) -> Note | None:
     note.started = started
     _begin_turn(notes, note, earlier)
     return note
+
+
+def _tree_at_the_end(note: Note, notes: Notes, root: str | None) -> State:
+    """If the agent did all its work in a work tree that it entered, the note moves there."""
+    end = state.observe(note.root)
+    if not root or note.covers(root) or note.stage != OPEN:
+        return end
+    from advisor.turns import hindsight
+
+    if not hindsight.worked_only_in(root, note, end):
+        return end
+    note.root, note.judged = root, None
+    note.start = hindsight.tree_at(note.started, root, last_seen={})
+    notes.save(note)
+    return state.observe(root)
 
 
 def _left_standing(notes: Notes, note: Note) -> str:
