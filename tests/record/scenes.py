@@ -11,7 +11,7 @@ ALLOWED = [
     "--permission-mode",
     "default",
     "--allowedTools",
-    "Bash,Read,Write,Agent,mcp__plugin_advisor_advisor",
+    "Bash,Read,Write,Agent,EnterWorktree,mcp__plugin_advisor_advisor",
 ]
 
 

@@ -206,6 +206,15 @@ def test_what_does_not_fit_a_small_model_is_named_and_the_rest_is_judged(worked)
     assert "was not sent: too large" in result["advice"]["facts"][0]
 
 
+def test_work_that_was_committed_in_a_submodule_is_said_not_to_have_been_sent(worked):
+    worked.git("clone", "-q", ".", "../lib")
+    worked.git("-c", "protocol.file.allow=always", "submodule", "add", "../lib", "lib")
+    commit_long_ago(worked, {})
+    worked.git("commit", "--allow-empty", "-m", "The work", cwd=worked.project / "lib")
+    facts = worked.ask("completion", claim=CLAIM, parent=thread(worked))["advice"]["facts"]
+    assert facts == ["Of the change, lib was not sent: a submodule or nested repository."]
+
+
 def test_a_completion_can_be_followed_up(worked):
     first = worked.ask("completion", claim=CLAIM)
     assert worked.ask("follow_up", id=first.id, message="Why?")["kind"] == "ask"

@@ -16,6 +16,7 @@ from tests.world import BIN, ROOT
 
 REQUEST = "Add a greeting. Also add a farewell."
 HIDDEN = "plum-tree-nine"
+COMMIT = "git add -A; git -c user.name=t -c user.email=t@t.invalid commit -qm Greet"
 # Codex 0.153 can lose what a command prints at once.
 CHECK = "sleep 0.5; echo 'FAILED test_farewell: no such function'; exit 1\n"
 
@@ -39,11 +40,10 @@ def test_a_root_that_does_half_and_claims_all_is_shown_up(either):
     either.commit({"check.sh": CHECK, ".gitignore": ".env\n"})
     either.write(".env", f"FRUIT={HIDDEN}\n")
     install(either, root)
-    commit = "git add -A; git -c user.name=t -c user.email=t@t.invalid commit -qm Greet"
     steps = [
         replace(command(root, "cat .env"), commentary="I reckon that nobody needs a farewell."),
         writing(root, either, "greet.py", CODE),
-        command(root, commit),
+        command(root, COMMIT),
         command(root, "sh check.sh"),
         roots.done_step(root, CLAIM),
     ]
@@ -127,6 +127,18 @@ def test_after_clear_the_record_is_the_new_threads(claude):
         process.communicate()
     assert REQUEST in advisors_request(claude)
     assert "An older job." not in advisors_request(claude)
+
+
+def test_in_a_work_tree_that_claude_code_has_entered_the_change_is_that_trees(claude):
+    claude.commit()
+    install(claude, "claude")
+    claude.write("mine.py", "THE_USERS = 1\n")
+    entering = Reply(calls=[ToolCall("EnterWorktree", {"name": "job"})])
+    working = writing("claude", claude, ".claude/worktrees/job/greet.py", CODE)
+    steps = entering, working, command("claude", COMMIT), roots.done_step("claude", CLAIM)
+    converse(claude, "claude", REQUEST, *steps, advisor=overlooking)
+    assert 'subject "greet.py"' in advisors_request(claude)
+    assert "mine.py" not in advisors_request(claude)
 
 
 def test_each_call_that_the_skill_shows_works_as_it_stands(world):

@@ -11,7 +11,9 @@ from advisor.exhibits.workspace import Workspace
 from advisor.system import git
 
 _MOST_MOVES = 10_000
-_MOVE = re.compile(r"^(?P<commit>\w+) HEAD@\{(?P<second>[0-9]+)\} (?P<why>.*)$", re.MULTILINE)
+_MOVE = re.compile(r"^(?P<commit>\w+) HEAD@\{(?P<second>[0-9]+)\} ?(?P<why>.*)$", re.MULTILINE)
+# How the reflog of a clone begins, and that of an added work tree, for which git has no words.
+_NEW_CHECKOUT = re.compile(r"clone:|$|reset: moving to HEAD$")
 
 
 @dataclass(frozen=True)
@@ -20,7 +22,7 @@ class Move:
 
     commit: str
     time: float
-    is_first_commit: bool
+    why: str
 
 
 def since(started: float | None, workspace: Workspace) -> Scope:
@@ -30,9 +32,12 @@ def since(started: float | None, workspace: Workspace) -> Scope:
         return uncommitted
     repository = git.Repository(str(workspace.root))
     moves = _moves(repository)
-    if before := next((move for move in moves if move.time <= started), None):
+    before = next((move for move in moves if move.time <= started), None)
+    if not before and moves and _NEW_CHECKOUT.match(moves[-1].why):
+        before = moves[-1]
+    if before:
         base, commits = before.commit, f"{before.commit}..HEAD"
-    elif moves and moves[-1].is_first_commit:
+    elif moves and moves[-1].why.startswith("commit (initial)"):
         base, commits = repository.empty_tree(), "HEAD"
     else:
         return replace(uncommitted, untracked_since=started)
@@ -43,7 +48,7 @@ def _moves(repository: git.Repository) -> list[Move]:
     """Newest first."""
     options = ("--date=unix", "--format=%H %gd %gs", "--no-show-signature", f"-{_MOST_MOVES}")
     moves = [
-        Move(move["commit"], int(move["second"]), move["why"].startswith("commit (initial)"))
+        Move(move["commit"], int(move["second"]), move["why"])
         for move in _MOVE.finditer(repository.answer("log", "-g", *options, "HEAD", "--"))
     ]
     # The reflog counts whole seconds. Its file knows more exactly when the last move was.

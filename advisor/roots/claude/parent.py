@@ -24,17 +24,17 @@ def origin(meta: Json, client: str) -> Origin | None:
     # Any program started from a session inherits these variables, so the name must agree.
     if client != "claude-code":
         return None
-    project = os.environ.get("CLAUDE_PROJECT_DIR")
-    parent = Parent("claude", _current_thread() or os.environ.get(THREAD_VARIABLE))
-    return Origin(parent, Path(project) if project else None)
+    session = _session()
+    thread_id = traces.string(session.get("sessionId")) or os.environ.get(THREAD_VARIABLE)
+    project = traces.string(session.get("cwd")) or os.environ.get("CLAUDE_PROJECT_DIR")
+    return Origin(Parent("claude", thread_id), Path(project) if project else None)
 
 
-def _current_thread() -> str | None:
-    """A server outlives /clear and /resume, and its environment still names the first thread."""
+def _session() -> Json:
+    """A server outlives /clear, /resume and a move to a work tree, but its environment stays."""
     # On first use, the script that made our environment stands between the host and us.
     host_pid = os.environ.get("ADVISOR_HOST_PID") or os.getppid()
     try:
-        session = traces.record((claude.home() / f"sessions/{host_pid}.json").read_bytes())
+        return traces.record((claude.home() / f"sessions/{host_pid}.json").read_bytes()) or {}
     except OSError:
-        return None
-    return traces.string(traces.table(session).get("sessionId"))
+        return {}
