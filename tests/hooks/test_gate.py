@@ -336,6 +336,13 @@ def test_a_move_to_another_work_tree_after_work_in_this_one_is_said(desk, agent)
     assert all(words in said.line for words in ("reviewed this turn", "moved to another work tree"))
 
 
+def test_a_work_tree_that_the_turn_removed_is_said_to_be_gone(desk, agent):
+    desk.git("worktree", "add", "-q", "../job")
+    agent.prompt(cwd=str(desk.home / "job"))
+    desk.git("worktree", "remove", "../job")
+    assert "where it began is gone" in agent.stop().line
+
+
 def test_it_is_silent_where_it_has_no_business(desk, agent, monkeypatch):
     agent.writes("app.py", BUGGY)
     assert agent.stop(cwd=str(desk.state)) == {}

@@ -43,6 +43,8 @@ def on_stop(event: Event, notes: Notes, force: bool) -> Reply:
     note = None if force else _note_of_this_turn(event, notes)
     if not note and root and event.thread and not force and not event.was_sent_back:
         note = _note_in_hindsight(event, notes, root)
+    if note and not os.path.isdir(note.root):
+        return Reply("Advisor: this turn was not reviewed. The work tree where it began is gone.")
     if note:
         end = _tree_at_the_end(note, notes, root)
         if event.transcript:
