@@ -228,15 +228,19 @@ def test_an_unverified_finding_can_be_dismissed_and_is_never_resolved(desk, firs
     assert marks(advice(desk, fault(), invented)) == [(first, "open")]
 
 
-def test_a_dismissed_secret_does_not_cover_the_one_that_replaces_it(desk, first):
-    desk.write("keys.py", f"KEY = '{AWS_KEY}'\n")
-    (secret,) = [one["id"] for one in advice(desk)["findings"]]
+@pytest.mark.parametrize("name", ["keys.py", ".env", "package-lock.json"])
+def test_a_dismissed_secret_does_not_cover_the_one_that_replaces_it(desk, first, name):
+    def review_with(content):
+        desk.write(name, content)
+        desk.git("add", name)
+        return [one["id"] for one in advice(desk)["findings"]]
+
+    (secret,) = review_with(f"KEY = '{AWS_KEY}'\n")
     dismiss(desk, secret)
-    desk.write("keys.py", f"{PADDING}KEY = '{AWS_KEY}'\n")
-    assert advice(desk)["findings"] == []
+    assert review_with(f"{PADDING}KEY = '{AWS_KEY}'\n") == []
     assert secret not in desk.heard[-1].prompt
-    desk.write("keys.py", f"KEY = '{AWS_KEY[:-2]}7K'\n")
-    assert len(advice(desk)["findings"]) == 1
+    (other,) = review_with(f"KEY = '{AWS_KEY[:-2]}7K'\n")
+    assert other != secret
 
 
 def test_dismissing_the_advisors_finding_does_not_dismiss_a_secret_on_its_line(desk, first):

@@ -5,6 +5,7 @@ advisor must still read the code. Only a real vendor token or private key is `ce
 that may refuse a consultation or become a finding. The time taken grows in step with the text.
 """
 
+import hashlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
@@ -35,6 +36,8 @@ class Hit:
     line: int
     last: int
     certain: bool
+    # Masked, every secret looks the same. This tells certain ones apart, and is empty for others.
+    digest: str
 
 
 def mask(text: str, path: str = "") -> tuple[str, list[Hit]]:
@@ -93,10 +96,17 @@ def _replace(text: str, spans: Iterable[Span]) -> tuple[str, list[Hit]]:
         line += text.count("\n", position, span.start)
         breaks = text.count("\n", span.start, span.end)
         is_allowed = not allowed.isdisjoint(range(line, line + breaks + 1))
-        hits.append(Hit(span.kind, line, line + breaks, certain=span.certain and not is_allowed))
+        certain = span.certain and not is_allowed
+        digest = _digest(text[span.start : span.end]) if certain else ""
+        hits.append(Hit(span.kind, line, line + breaks, certain, digest))
         pieces += [text[position : span.start], f"[masked {span.kind}]", "\n" * breaks]
         position, line = span.end, line + breaks
     return "".join([*pieces, text[position:]]), hits
+
+
+def _digest(secret: str) -> str:
+    squeezed = "".join(secret.split())
+    return hashlib.sha256(squeezed.encode(errors="replace")).hexdigest()[:16]
 
 
 def _merged(spans: Iterable[Span]) -> list[Span]:

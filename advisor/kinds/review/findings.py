@@ -1,6 +1,5 @@
 """What a review finds, and the verdict that follows from it."""
 
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
@@ -8,7 +7,7 @@ from advisor.core.records import SEVERITIES, Severity, at_least
 from advisor.core.text import one_line, printable
 from advisor.engine.form import Answer, Form, Rejected
 from advisor.exhibits import exhibit
-from advisor.exhibits.exhibit import Exhibit, Line
+from advisor.exhibits.exhibit import Line
 from advisor.exhibits.manifest import Manifest
 from advisor.exhibits.needs import Need
 from advisor.kinds import forms
@@ -16,8 +15,6 @@ from advisor.kinds import forms
 Verdict = Literal["clean", "findings", "insufficient_context"]
 
 _WIDEST = 200
-# A dump of tokens is one mistake, and thousands of findings would bury the others.
-_MOST_SECRETS_IN_A_FILE = 20
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -111,28 +108,6 @@ def form() -> Form[Review]:
         return answer
 
     return replace(standard, read=read)
-
-
-def secret_findings(exhibits: Iterable[Exhibit]) -> list[Finding]:
-    """The advisor never sees these, so the wrapper reports them."""
-    return [finding for one in exhibits for finding in _secrets_in(one)]
-
-
-def _secrets_in(file: Exhibit) -> Iterator[Finding]:
-    for number, hit in enumerate(file.exposed[:_MOST_SECRETS_IN_A_FILE], 1):
-        said = f"This line holds a secret ({hit.kind})."
-        if number == _MOST_SECRETS_IN_A_FILE and (more := len(file.exposed) - number):
-            said += f" The file holds {more:,} more after it."
-        yield Finding(
-            severity="high",
-            file=file.path,
-            line=hit.line,
-            quote=f"[masked {hit.kind}]",
-            finding=said,
-            recommendation="Take it out, and revoke it if it is real.",
-            confidence=1.0,
-            verified=True,
-        )
 
 
 def conclude(

@@ -9,7 +9,7 @@ from advisor.engine.session import Member, Session
 from advisor.exhibits import exhibit, gather
 from advisor.exhibits.exhibit import Exhibit
 from advisor.exhibits.subject import Subject
-from advisor.kinds.review import findings, parts, requests, rounds
+from advisor.kinds.review import exposures, findings, parts, requests, rounds
 from advisor.kinds.review.findings import Review
 from advisor.kinds.review.memory import Memory
 from advisor.kinds.review.requests import Request
@@ -39,7 +39,7 @@ def review(
     session.report.question = f"Review of {scope.what} {focus}".strip()
     session.report.fingerprint = subject.fingerprint
     session.report.list_exhibits(plan.subject)
-    secrets = findings.secret_findings(subject.exhibits)
+    secrets = list(exposures.in_exhibits(subject.exhibits))
     if not plan.requests and not secrets:
         raise _no_text(plan.subject, room)
     answered, failed = _conduct(session, subject, plan.requests)

@@ -8,6 +8,7 @@ from advisor.core.errors import AdvisorError
 from advisor.engine.session import Session
 from advisor.exhibits.exhibit import Exhibit
 from advisor.exhibits.subject import Subject
+from advisor.kinds.review import exposures
 from advisor.kinds.review import findings as verdicts
 from advisor.kinds.review.findings import Finding, Resolved, Review
 from advisor.kinds.review.memory import anchors, branches, matching, reminder
@@ -29,7 +30,7 @@ class Memory:
         self._subject = subject
         self._branch = branches.under_review(subject.revision)
         self._files = Files(subject)
-        self._secrets = set(verdicts.secret_findings(subject.exhibits))
+        self._secrets = exposures.in_exhibits(subject.exhibits)
         self._told = reminder.fitting(self._worth_telling(self._recall()), room)
 
     @property
@@ -94,8 +95,8 @@ class Memory:
         if finding.verified and code.is_known:
             anchor = code.anchor(finding.line, finding.quote)
             lines = code.find(anchor)
-        if finding in self._secrets:
-            secret = self._files.secret_digest(finding.file, finding.line)
+        if hits := self._secrets.get(finding):
+            secret = anchors.digest(*(hit.digest for hit in hits))
         return Raised(finding=finding, code=code, anchor=anchor, lines=lines, secret=secret)
 
     def _remembered(self, raised: Raised) -> Remembered:

@@ -4,10 +4,9 @@ import os
 from collections.abc import Iterable
 from functools import cached_property
 
-from advisor.exhibits import secrets
 from advisor.exhibits.related.source import Source
 from advisor.exhibits.subject import Subject
-from advisor.kinds.review.memory.anchors import Code, digest
+from advisor.kinds.review.memory.anchors import Code
 from advisor.kinds.review.memory.matching import Earlier
 from advisor.store.findings import Remembered
 
@@ -16,14 +15,11 @@ class Files:
     def __init__(self, subject: Subject) -> None:
         self._subject = subject
         self._codes: dict[str, Code] = {}
-        self._texts: dict[str, str] = {}
-        self._hits: dict[str, list[secrets.Hit]] = {}
         self._renamed = {one.old_path: one.path for one in subject.sent if one.old_path}
 
     def read(self, paths: Iterable[str]) -> None:
         unread = [path for path in dict.fromkeys(paths) if path not in self._codes]
         texts = self._subject.revision.read_many(unread) if unread else {}
-        self._texts |= texts
         for path in unread:
             exhibits = [one for one in self._subject.sent if one.path == path]
             source = Source(path, texts[path]) if path in texts else None
@@ -34,15 +30,6 @@ class Files:
     def code(self, path: str) -> Code:
         return self._codes.get(path) or Code(None, ())
 
-    def secret_digest(self, path: str, line: int) -> str:
-        """Masked, every secret looks the same. A key's first line is the same even unmasked."""
-        text = self._texts.get(path, "")
-        if path not in self._hits:
-            _, self._hits[path] = secrets.mask(text, path)
-        lasts = [hit.last for hit in self._hits[path] if hit.line == line]
-        lines = text.split("\n")[line - 1 : max(lasts, default=line)]
-        return digest(*(one.strip() for one in lines))
-
     def locate(self, remembered: list[Remembered]) -> list[Earlier]:
         self.read(self._renamed.get(one.file, one.file) for one in remembered if one.is_verified)
         return [self._locate(one) for one in remembered]
@@ -52,11 +39,7 @@ class Files:
         if not remembered.is_verified:
             return Earlier(remembered, file, None)
         if self.code(file).is_known:
-            lines = self.code(file).find(remembered.anchor)
-            if lines and remembered.secret:
-                is_replaced = remembered.secret != self.secret_digest(file, lines[0])
-                lines = None if is_replaced else lines
-            return Earlier(remembered, file, lines)
+            return Earlier(remembered, file, self.code(file).find(remembered.anchor))
         # Git knows nothing of the renaming of a file that is new on both sides of it.
         is_gone = not os.path.lexists(self._subject.revision.workspace.root / file)
         if is_gone and not remembered.anchor.is_removed:

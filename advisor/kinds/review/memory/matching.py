@@ -78,8 +78,8 @@ def _ids_for(new: Raised) -> Iterator[str]:
 def _may_be_same(new: Raised, old: Earlier) -> bool:
     if new.finding.file != old.file or new.finding.id == NEW:
         return False
-    if (new.secret is None) != (old.remembered.secret is None):
-        return False
+    if new.secret or old.remembered.secret:
+        return new.secret == old.remembered.secret
     is_claimed = new.finding.id == old.remembered.id
     if new.lines and old.lines and new.anchor.is_removed == old.remembered.anchor.is_removed:
         # A wrong id must not hide a real defect behind a dismissal.
@@ -93,7 +93,7 @@ def _may_be_same(new: Raised, old: Earlier) -> bool:
 
 def _survived_an_edit(new: Raised, old: Earlier) -> bool:
     """The lines were touched, and the advisor says the same of that place without giving the id."""
-    if not new.lines or old.lines or not old.remembered.is_verified or old.remembered.secret:
+    if not new.lines or old.lines or not old.remembered.is_verified:
         return False
     is_same_place = all(new.code.likeness(old.remembered.anchor, new.anchor.line))
     return is_same_place and _shared_words(new, old) >= _MOSTLY
