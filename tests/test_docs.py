@@ -77,7 +77,8 @@ def test_links_lead_somewhere(page):
         linked = page.parent / target if target else page
         assert linked.exists(), target
         if anchor:
-            assert f"# {anchor.replace('-', ' ')}\n" in linked.read_text().lower(), anchor
+            headings = linked.read_text().lower().replace("`", "")
+            assert f"# {anchor.replace('-', ' ')}\n" in headings, anchor
 
 
 def test_the_settings_page_shows_the_real_defaults():

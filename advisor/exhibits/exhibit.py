@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -45,6 +46,7 @@ GAP_LINE = "..."
 _LEGEND = "Exhibits follow. Each line starts with its number; + is added, - is removed.\n"
 # The delimiters, the role and the punctuation around an exhibit take no more than this.
 _FRAME_BYTES = 60
+_MARK = re.compile(r"^[0-9]+([+-]?)\|", re.MULTILINE)
 
 
 class Line(NamedTuple):
@@ -98,6 +100,10 @@ class Exhibit:
 
     def changed_lines(self) -> list[Line]:
         return [line for line in self.lines() if line.mark]
+
+    def marks(self) -> list[str]:
+        """The mark of each line, found much sooner than the lines themselves."""
+        return _MARK.findall(self.body)
 
 
 def omit(path: str, reason: str) -> Exhibit:

@@ -44,7 +44,7 @@ class Extent:
     def of(self, exhibits: Sequence[Exhibit]) -> "Extent":
         """With the size of these exhibits."""
         sent = [one for one in exhibits if not one.omitted]
-        marks = Counter(line.mark for one in sent for line in one.lines())
+        marks = Counter(mark for one in sent for mark in one.marks())
         measured = replace(
             self,
             files=len({one.path for one in sent}),
