@@ -1,7 +1,7 @@
 """Judge a child's evidence, before anyone looks at its answer."""
 
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from advisor.backends.contract import Backend, Evidence
 from advisor.core.errors import AdvisorError, no_evidence
@@ -15,8 +15,7 @@ _HINTS = {
 }
 
 
-@dataclass(frozen=True)
-class Expected:
+class Expected(NamedTuple):
     """`others` are threads that this one must not be: the parent, and an earlier attempt."""
 
     seat: Seat

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from advisor import backends
 from advisor.backends.contract import Evidence
@@ -38,8 +38,7 @@ class Member(Generic[T]):
     run: Callable[["Session"], Answer[T]]
 
 
-@dataclass(frozen=True)
-class Concluded(Generic[T]):
+class Concluded(NamedTuple, Generic[T]):
     """`answer` is None if the envelope has an error."""
 
     envelope: Envelope

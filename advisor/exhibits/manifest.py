@@ -4,7 +4,7 @@ import hashlib
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from advisor.exhibits import research
 from advisor.exhibits.exhibit import Exhibit, Line, Role
@@ -15,8 +15,7 @@ _FRAMED = re.compile(r"^<<<EXHIBIT (?P<tag>[0-9a-f]{12}) .*\n", re.MULTILINE)
 _LINE_SUFFIX = re.compile(r"(?::|#L)[0-9]+(?:[-:]L?[0-9]+)?$")
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(NamedTuple):
     """An exhibit that was sent, without its text."""
 
     path: str
@@ -25,8 +24,7 @@ class Entry:
     old_path: str | None = None
 
 
-@dataclass(frozen=True)
-class Place:
+class Place(NamedTuple):
     """Where a quotation stands. `around` is its lines as they were sent, with their neighbours."""
 
     path: str

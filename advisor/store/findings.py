@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from sqlite3 import Connection, Row
+from typing import NamedTuple
 
 from advisor.core import plain
 from advisor.core.records import Severity
@@ -43,8 +44,7 @@ class Remembered:
     reason: str | None = None
 
 
-@dataclass(frozen=True)
-class Branch:
+class Branch(NamedTuple):
     workspace: Path
     name: str
 

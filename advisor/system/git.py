@@ -3,7 +3,7 @@
 import copy
 import os
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from advisor.core.errors import AdvisorError
 from advisor.system import process, quick_git
@@ -11,8 +11,7 @@ from advisor.system import process, quick_git
 _BATCH_BYTES = 16 << 20
 
 
-@dataclass(frozen=True)
-class Blob:
+class Blob(NamedTuple):
     """`content` is None if it was too large to read."""
 
     name: str

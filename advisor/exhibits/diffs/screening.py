@@ -5,7 +5,7 @@ side of the change is screened as the whole file that it is, wherever that can b
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from advisor.exhibits import secrets
 from advisor.exhibits.diffs.change import Change
@@ -70,4 +70,4 @@ def _if_added(hit: secrets.Hit, lines: list[Line]) -> Iterator[secrets.Hit]:
     """A key's body can be replaced between lines that stay."""
     added = [line.number for line in lines if line.mark == "+"]
     if hit.certain and added:
-        yield replace(hit, line=added[0], last=added[-1])
+        yield hit._replace(line=added[0], last=added[-1])

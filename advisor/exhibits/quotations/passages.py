@@ -2,9 +2,9 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
+from typing import NamedTuple
 
 from advisor.exhibits import exhibit
 from advisor.exhibits.exhibit import Line
@@ -19,14 +19,12 @@ _MOST_TRIES = 200
 _GAP = "\0 "
 
 
-@dataclass(frozen=True)
-class Match:
+class Match(NamedTuple):
     line: int
     around: tuple[Line, ...]
 
 
-@dataclass(frozen=True)
-class _Span:
+class _Span(NamedTuple):
     """A piece's place in a side's text."""
 
     start: int

@@ -7,7 +7,7 @@ Text is compared word by word, so white space does not matter, and `limit = 30` 
 import html
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from advisor.core.text import printable
 
@@ -45,8 +45,7 @@ _ELLIPSIS = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Piece:
+class Piece(NamedTuple):
     """An unbroken run of tokens. It is `cut` if an ellipsis may have split its last word."""
 
     tokens: str

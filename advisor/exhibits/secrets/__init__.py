@@ -7,7 +7,7 @@ that may refuse a consultation or become a finding. The time taken grows in step
 
 import hashlib
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from advisor.core.errors import AdvisorError
 from advisor.core.text import shortened
@@ -28,8 +28,7 @@ from advisor.exhibits.secrets.spans import Span
 _ALLOW_MARKS = ("advisor:allow", "gitleaks:allow", "allowlist secret", "trufflehog:ignore")
 
 
-@dataclass(frozen=True)
-class Hit:
+class Hit(NamedTuple):
     """The first and last line of a secret. Only a `certain` one may be held against anyone."""
 
     kind: str
@@ -118,7 +117,7 @@ def _merged(spans: Iterable[Span]) -> list[Span]:
             continue
         earlier = merged[-1]
         telling = span if span.certain and not earlier.certain else earlier
-        merged[-1] = replace(telling, start=earlier.start, end=max(earlier.end, span.end))
+        merged[-1] = telling._replace(start=earlier.start, end=max(earlier.end, span.end))
     return merged
 
 

@@ -1,7 +1,7 @@
 """Read the literal that starts at a position, quoted or not."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from advisor.exhibits.secrets import looks
 from advisor.exhibits.secrets.names import Mention
@@ -9,8 +9,7 @@ from advisor.exhibits.secrets.places import Syntax
 from advisor.exhibits.secrets.spans import REACH, compiled
 
 
-@dataclass(frozen=True)
-class Literal:
+class Literal(NamedTuple):
     start: int
     value: str
 

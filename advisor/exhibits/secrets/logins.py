@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from advisor.exhibits.secrets import looks, stand_ins, values
 from advisor.exhibits.secrets.commands import ARGUMENT, QUOTE, SAME_COMMAND
@@ -11,8 +11,7 @@ from advisor.exhibits.secrets.places import Place
 from advisor.exhibits.secrets.spans import Span, compiled
 
 
-@dataclass(frozen=True)
-class Form:
+class Form(NamedTuple):
     """`pattern` has a group named `value`, and is tried only on a text that holds a cue."""
 
     kind: str

@@ -2,9 +2,9 @@
 
 import string
 from collections.abc import Iterator
-from dataclasses import dataclass
 from enum import IntEnum
 from functools import lru_cache
+from typing import NamedTuple
 
 from advisor.exhibits.secrets.spans import compiled, line_before, lower_case
 
@@ -17,8 +17,7 @@ class Strength(IntEnum):
     SURE = 3  # any literal
 
 
-@dataclass(frozen=True)
-class Name:
+class Name(NamedTuple):
     text: str
     kind: str
     strength: Strength
@@ -33,8 +32,7 @@ class Name:
         return self.text.lower().endswith(_PLURALS)
 
 
-@dataclass(frozen=True)
-class Mention:
+class Mention(NamedTuple):
     """A name in a text, and what stands `before` it on its line."""
 
     name: Name

@@ -1,7 +1,7 @@
 """What a file's path says about how to read it."""
 
-from dataclasses import dataclass
 from enum import Enum, auto
+from typing import NamedTuple
 
 from advisor.exhibits.secrets.spans import compiled
 
@@ -43,8 +43,7 @@ _ILLUSTRATIVE = r"""
 _TRANSLATED = r"(?<![a-z]) (?: locales? | i18n | l10n | lang | translations? | po ) (?![a-z])"
 
 
-@dataclass(frozen=True)
-class Place:
+class Place(NamedTuple):
     """Tests and docs are `illustrative`: most passwords and keys in them are made up."""
 
     syntax: Syntax

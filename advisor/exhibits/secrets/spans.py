@@ -1,15 +1,14 @@
 """What the parts of the screen share: a place in a text, and patterns compiled when first used."""
 
 import re
-from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 # How far around a name the screen reads. The bound keeps it linear on one endless line.
 REACH = 300
 
 
-@dataclass(frozen=True)
-class Span:
+class Span(NamedTuple):
     """The characters to mask. `certain` is for a real vendor token or private key."""
 
     start: int

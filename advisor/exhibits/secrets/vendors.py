@@ -2,15 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
 from advisor.exhibits.secrets import looks
 from advisor.exhibits.secrets.spans import REACH, Span, compiled
 
 
-@dataclass(frozen=True)
-class Shape:
+class Shape(NamedTuple):
     """A group named `value` in `rest` narrows what is masked.
 
     A shape is not `telling` if other things look like it, or if such tokens are often public.
