@@ -24,12 +24,15 @@ _TOLD = r"""
     \ (?: (?: is | was | to ) (?: \ now | \ set\ to )? :?
          | (?<=[a-z]\ ) - (?=\ [^\s.(]+\s) ) \x20
 """
-# ENV PASSWORD x    login me password x    --password x
+# ENV PASSWORD x    login me password x    --password x    proxy_set_header X-Api-Key x
 _BEFORE_COMMAND_NAME = r"""
-    \b (?: ENV | [Ss]et[Ee]nv | setx? | set\ -\w+ | (?:login|user|username)\ (?!or|and)\S+ )
+    (?<![A-Za-z0-9]) (?: ENV | [Ss]et[Ee]nv | setx? | set\ -\w+ | (?:set|add)_header
+         | (?:login|user|username)\ (?!or|and)\S+ )
     [ \t]+ $
   | (?: ^ | [\s"'\[] ) --? $
 """
+# | Admin password | x |
+_NEXT_CELL = r"[`*\ ]{0,80} \| [`\ ]{1,80} (?P<value> [^\s|`]{1,200}+ ) [`\ ]{1,80} \|"
 _SQL = r"(?i) \b(?:create|alter)\ (?:user|role) | \bwith\ "
 
 
@@ -44,6 +47,8 @@ def find(text: str, mention: Mention, place: Place) -> Iterator[Literal]:
         literal = _only_argument(text, mention)
     elif item := mention.before.endswith("- --") and compiled(r"\r?\n\ *-\ (?!-)").match(text, end):
         literal = literals.quoted_or_word(text, item.end())
+    elif cell := mention.before.startswith("|") and compiled(_NEXT_CELL).match(text, end):
+        literal = _standing_out(Literal.at(text, *cell.span("value")))
     elif mention.name.text.lower() == "pass" and not mention.before.endswith("-"):
         return  # The verb.
     elif told := compiled(_TOLD).match(text, end):

@@ -12,7 +12,7 @@ from advisor.exhibits.secrets.spans import REACH, Span, compiled
 _ASSIGNED = rf"""
     {QUOTE}? (?: \] | \[\w{{0,20}}\] | \*\* | \ \{{\ ?get;[\w;\ ]{{0,20}}\}} )? [ \t]{{0,80}}+
     (?: (?: :\ ? [&\w][\w\[\]<>|?&'.\ ]{{0,40}}? | (?i: (?:as\ )? string ) )     # its type
-        \ =\ (?= (?:\w{{0,2}} | \w{{1,20}}\( ) ["'`] )
+        \ =\ (?= (?:\w{{0,2}} | \w{{1,20}}\( (?:default=)? ) ["'`] )
       | := | => | <- | [?|+]{{0,2}}=(?![=~]) | :(?![:=])(?:\*\*)? )
     [ \t]{{0,80}}+
     (?: (?: &\w{{1,80}} | !!\w{{1,10}} | !unsafe ) \ + )?                        # YAML's marks
@@ -24,6 +24,8 @@ _VARIABLE_DEFAULT = r"""
 # credentials = ("user", "x")    user, password = "user", "x"
 _AFTER_USER = r"""\(? ["'][\w@.-]{1,60}["'] ,\ (?= ["'][^"'\s]{6,80}["'] (?:\)|\r?\n) )"""
 _ITEM = r"[\[,] \s{0,80}"
+_BARE_ITEM = r"""[\[,] \ ? (?P<value> [^\s,\[\]"']{1,200}+ ) (?=[,\]])"""
+_HEREDOC = r"<<[-~]? \w{1,20} \r?\n [ \t]{0,80} (?P<value> \S{1,200}+ )"
 _MEMBER = r"""[{,] \s{0,80} ["']? [\w.@-]{1,80} ["']? \ ?(?::|=>?)\ ?"""
 
 
@@ -69,7 +71,9 @@ def _assigned(text: str, mention: Mention, position: int, place: Place) -> Itera
         if mention.name.is_plural:
             yield from _strings_after(_MEMBER, text, position)
     elif text.startswith("[", position):
-        yield from filter(Literal.stands_out, _strings_after(_ITEM, text, position))
+        yield from filter(Literal.stands_out, _items(text, position, place))
+    elif heredoc := compiled(_HEREDOC).match(text, position):
+        yield from filter(Literal.stands_out, [Literal.at(text, *heredoc.span("value"))])
     elif literal := literals.unquoted(text, mention, position, place.syntax):
         yield literal
 
@@ -90,6 +94,13 @@ def _on_next_lines(text: str, mention: Mention, position: int, place: Place) -> 
         strings = literals.joined_strings(text, space.end())
         is_json = text.startswith('":', mention.end)
         yield from strings if is_json else filter(Literal.stands_out, strings)
+
+
+def _items(text: str, position: int, place: Place) -> Iterator[Literal]:
+    yield from _strings_after(_ITEM, text, position)
+    while place.syntax is Syntax.SETTINGS and (item := compiled(_BARE_ITEM).match(text, position)):
+        yield Literal.at(text, *item.span("value"))
+        position = item.end()
 
 
 def _strings_after(lead: str, text: str, position: int) -> Iterator[Literal]:

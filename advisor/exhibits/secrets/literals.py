@@ -38,7 +38,6 @@ _OPENING = rf"""
         (?: \[\]byte | String(?:::from|::new)? | Some | Secret\w{{0,12}}(?:::new)? | Buffer\.from
           | aws\.String | str | bytes | sensitive | (?:base64\.)?b64decode | atob | Field ) \(
         (?: default= )?
-      | ConvertTo-SecureString\ (?:-String\ )?
     ){{0,2}}
     (?: [bfruBFRULN@$]{{1,2}} | r\# )?
     (?P<quote> \"\"\" | ''' | {QUOTE} )

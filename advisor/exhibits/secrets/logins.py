@@ -67,6 +67,7 @@ _FORMS = (
         ("secret set",),
         rf"secret\ set {SAME_COMMAND} \ (?:-b|--body|--value)\ {ARGUMENT}",
     ),
+    Form("secret", ("create secret",), rf"""--from-literal[=\ ]["']?[\w.-]{{1,80}}= {ARGUMENT}"""),
     Form("secret", ("community",), rf"(?: snmp-server\  | \br[ow] ) community\ {ARGUMENT}"),
     Form(
         "password hash",
@@ -107,6 +108,7 @@ _FORMS = (
              (?:{_ANY_ARGUMENT}){{2}} {_STRING}""",
     ),
     Form("password", (" pass:",), rf"-pass(?:in|out|word)?\ pass:{ARGUMENT}"),
+    Form("password", ("-SecureString",), rf"ConvertTo-SecureString\ (?:-String\ )? {_STRING}"),
     Form("password", ("btoa(",), rf"""btoa\(["'][\w.@-]{{1,60}}: {ARGUMENT}"""),
     Form("password", (" on >",), rf"user\ \S+\ on\ > {ARGUMENT}"),  # Redis's list of users
     Form("password", ("enable ",), rf"(?m)^enable\ (?:secret|password)\ (?:[0-9]\ )? {ARGUMENT}$"),

@@ -72,6 +72,7 @@ _PUBLIC_KEYS = word_set("""
     idempotency authorized translation site recipe resource websocket
 """)
 _SECRET_TOKENS = word_set("api auth access refresh bearer secret private bot session admin oauth")
+_SECRET_LISTS = {"keys": _SECRET_KEYS, "tokens": _SECRET_TOKENS}
 _PUBLIC_TOKENS = word_set("page next continuation sync cancellation public resume client")
 _OTHER_SECRETS = word_set("""
     auth authorization salt pepper cookie sessionid sessid sig pat
@@ -162,6 +163,8 @@ def _meaning(words: list[str]) -> tuple[str, Strength] | None:
         if whose in _PUBLIC_TOKENS:
             return None
         return "token", Strength.SURE if whose in _SECRET_TOKENS else Strength.LIKELY
+    if previous in _SECRET_LISTS.get(last, ()):
+        return "secret", Strength.LIKELY
     if last in _OTHER_SECRETS or previous + last in _OTHER_SECRETS:
         return "secret", Strength.POSSIBLE
     return None
