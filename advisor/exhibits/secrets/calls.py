@@ -11,13 +11,13 @@ from advisor.exhibits.secrets.names import Mention, Name, Strength
 from advisor.exhibits.secrets.places import Place
 from advisor.exhibits.secrets.spans import REACH, Span, compiled, lower_case
 
-_CALL = r"""
-    (?: auth(?!or\b|ors) | log[io]n | sign_?in | connect | credential | passw | pw | secret | crypt
-      | hmac | securitykey | keystore | x509 | cookieparser | cookiestore | signer | timedserializer
-      | sequelize | client | dialer | minio | simple_bind | ldap_bind | create_?(?:super)?user
-      | wifi\.begin | smtp | imap | amqp | [jr]edis )
-    \w{0,30}+ (?: \.(?:basic|load) )? (?: \ =\ )? \(
+# Each is sought by itself, which is three times as quick as one pattern for all.
+_CALLEES = r"""
+    auth(?!or\b|ors) log[io]n sign_?in connect credential passw pw secret crypt hmac securitykey
+    keystore x509 cookieparser cookiestore signer timedserializer sequelize client dialer minio
+    simple_bind ldap_bind create_?(?:super)?user wifi\.begin smtp imap amqp jedis redis
 """
+_REST_OF_CALL = r"\w{0,30}+ (?: \.(?:basic|load) )? (?: \ =\ )? \("
 # A string, or a bracket.
 _PIECE = r"""(?P<quote>["']) (?P<value> [^"'\\\n]*+ ) (?P=quote) (?!\ ?[:=]) | [()]"""
 # A host, an address, a path, a list of settings, or words with a number among them.
@@ -35,9 +35,9 @@ _ARGUMENT = Name("argument", "password", Strength.LIKELY)
 
 def find(text: str, place: Place) -> Iterator[Span]:
     done = 0
-    for call in compiled(_CALL).finditer(lower_case(text)):
+    for start in sorted(set(_argument_lists(lower_case(text)))):
         depth = 1
-        for piece in compiled(_PIECE).finditer(text, max(call.end(), done), call.end() + REACH):
+        for piece in compiled(_PIECE).finditer(text, max(start, done), start + REACH):
             done = piece.end()
             if piece["quote"] and _could_be_password(piece["value"], place):
                 yield Span(*piece.span("value"), _ARGUMENT.kind)
@@ -55,6 +55,13 @@ def beside(text: str, mention: Mention, place: Place) -> Iterator[Literal]:
     found = after or compiled(_BEFORE_NAME).search(text, line_start, mention.start)
     if found and _could_be_password(found["value"], place):
         yield Literal.at(text, *found.span("value"))
+
+
+def _argument_lists(lowered: str) -> Iterator[int]:
+    """Where the arguments of each such call start."""
+    for callee in _CALLEES.split():
+        if compiled(callee).search(lowered):
+            yield from (call.end() for call in compiled(callee + _REST_OF_CALL).finditer(lowered))
 
 
 def _could_be_password(value: str, place: Place) -> bool:

@@ -24,6 +24,13 @@ _STRING = rf"""{QUOTE} (?P<value> [^"'\\\n]{{1,200}} ) {QUOTE}"""
 _ANY_ARGUMENT = r"""\s{0,40}+ (?: [^,()\n] | \([^()\n]{0,60}\) ){1,200}+ , \s{0,40}"""
 _TOKEN = r"(?P<value> [\w.~+/=:|-]{6,}+ )"
 
+_TAKE_USER_AND_PASSWORD = (
+    *("asicAuth(", "asicauth(", "asic_auth(", "basic_auth ", "DigestAuth(", "NtlmAuth("),
+    *("auth=(", "auth = (", "auth.basic(", "db.auth(", ".login(", "WiFi.begin(", "_pw_set("),
+    *("NetworkCredential(", "PasswordCredential(", "PasswordCredentials(", "PlainCredentials("),
+    *("PasswordAuthentication(", "UserPassword("),
+)
+
 _FORMS = (
     Form(
         "token",
@@ -92,13 +99,9 @@ _FORMS = (
         rf"(?i: identified\ (?:with\ \w{{1,40}}\ )? by )\ {_STRING}",
     ),
     Form("password", ("IDENTIFIED BY",), r"IDENTIFIED\ BY\ (?P<value>[\w\#$]+)", Strength.LIKELY),
-    Form(
-        "password",
-        ("uth", "Credential", "login(", "WiFi.begin(", "_pw_set(", "UserPassword("),
-        rf"""(?: (?: (?:Basic|Digest|Ntlm|basic_|basic)[Aa]uth | auth\ ?=\ ? | auth\.basic
-                   | (?:Network|Password|Plain)Credentials? | PasswordAuthentication | UserPassword
-                   | \.login | db\.auth | WiFi\.begin | username_pw_set ) \(
-               | basic_auth\ (?=["']) ) {_ANY_ARGUMENT} {_STRING}""",
+    *(
+        Form("password", (call,), rf"{re.escape(call)} {_ANY_ARGUMENT} {_STRING}")
+        for call in _TAKE_USER_AND_PASSWORD
     ),
     Form(
         "password",
