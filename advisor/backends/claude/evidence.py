@@ -52,6 +52,9 @@ def add_events(evidence: Evidence, stream: Stream, *, web_search: bool = False) 
     evidence.served_models += stream.served_models
     evidence.answer = stream.answer
     evidence.usage = _usage(traces.table(stream.result, "usage"))
+    if not evidence.usage.tokens:
+        # Claude Code reports none if the answer missed the schema, though it was paid for.
+        evidence.usage = sum(map(_usage, stream.usages), Usage())
     # Tokens are for this turn, but a resumed thread's cost is cumulative.
     total_cost = traces.dollars(stream.result.get("total_cost_usd"))
     if total_cost is not None:

@@ -19,6 +19,8 @@ class Stream:
         self.served_models: list[str | None] = []
         # How each block of each reply began.
         self.blocks: list[Json] = []
+        # The counts of tokens of each reply that was streamed.
+        self.usages: list[Json] = []
         self._reply = _Reply(message_id=None)
         for event in events:
             self._add(event)
@@ -46,6 +48,10 @@ class Stream:
             message = traces.table(piece, "message")
             self.served_models.append(traces.string(message.get("model")))
             self._reply = _Reply(message_id=message.get("id"), streamed=True)
+            self.usages.append(traces.table(message, "usage"))
+        elif piece.get("type") == "message_delta" and self.usages:
+            counts = traces.table(piece, "usage").items()
+            self.usages[-1] |= {name: count for name, count in counts if count is not None}
         elif piece.get("type") == "content_block_start":
             block = traces.table(piece, "content_block")
             self.blocks.append(block)
