@@ -54,6 +54,8 @@ LEAKS = [
     "cat link",
     "f=.env; cat $f",
     "cd conf && cat local.yml",
+    'cd "$(pwd)/conf" && cat local*',
+    "for d in conf; do cd $d; tail local*; done",
     "cat conf/local.yml; rm conf/local.yml",
     "cat ~/notes",
     "cat ../other/a.txt",

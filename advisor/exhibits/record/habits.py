@@ -138,9 +138,12 @@ def _prints_patch(step: Step) -> bool:
 
 def reads_unnamed_files(script: Script, output: str) -> bool:
     """Whether it printed files of which neither the command nor the output has the names."""
+    is_lost = any(map(_enters_unknown_folder, script.steps))
     for index, step in enumerate(script.steps):
         after = _rest_of_pipeline(script.steps, index)
         fed = index > 0 and script.steps[index - 1].piped
+        if is_lost and prints_files(step) and not fed:
+            return True
         keeps_names = not _hides_names(step) and all(map(_keeps_lines, after))
         if searches_tree(step) and not fed and not keeps_names:
             return True
@@ -192,6 +195,11 @@ def _prints_listed_files(step: Step) -> bool:
     if step.program in _PRINTERS:
         return step.substitutes or any(map(_is_variable, step.arguments + step.reads))
     return step.program in _GREPS and any(map(_is_variable, step.arguments[-1:]))
+
+
+def _enters_unknown_folder(step: Step) -> bool:
+    is_computed = step.substitutes or any(map(_is_variable, step.arguments))
+    return step.program in ("cd", "pushd") and is_computed
 
 
 def _is_variable(word: str) -> bool:
