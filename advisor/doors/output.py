@@ -9,7 +9,7 @@ from typing import NoReturn
 from advisor.core import plain, text
 from advisor.engine.envelope import Envelope, Failure
 from advisor.jobs import results
-from advisor.system import streams
+from advisor.system import launcher, streams
 
 
 def progress(who: str, what: str) -> None:
@@ -51,7 +51,7 @@ def deliver(envelope: Envelope, printed: str, status: int = 0) -> NoReturn:
         results.taken(envelope)
         sys.exit(status)
     if envelope.status != "unavailable":
-        progress("", f"the answer is kept: advisor result {envelope.consultation_id}")
+        progress("", f"the answer is kept: {launcher.command()} result {envelope.consultation_id}")
     sys.exit(status or 1)
 
 

@@ -86,6 +86,8 @@ def _unverified(detail: str, cause: str) -> AdvisorError:
     return AdvisorError(
         "runtime_unverified",
         f"The answer was discarded unread: {cause}.",
-        _HINTS.get(detail, "Run `advisor doctor`, and check the host's own settings."),
+        _HINTS.get(
+            detail, "Run `advisor doctor`, and check how the seat's host or server is set up."
+        ),
         detail,
     )

@@ -33,7 +33,7 @@ def conduct(session: Session, request: Request, revision: Revision) -> Answer[Re
             if error.code in ("cancelled", "runtime_unverified"):
                 raise
             # The earlier answer has been proven and paid for, so it stands.
-            missing.append(f"round {number} failed: {failures.describe(error).message}")
+            missing.append(f"the next request failed: {failures.describe(error).message}")
             break
     missing += supply.unmet
     missing += [f"{need} was still needed: {need.reason}" for need in answer.needs]

@@ -74,7 +74,7 @@ def update(host: str, choice: Choice) -> Iterator[str]:
         yield "the plugin is disabled, so it was left alone; `install` would enable it"
     elif plugin.url and choice.applied_to(hooks.NONE) == hooks.NONE:
         INSTALLATIONS[host].fetch_update()
-        yield "updated the plugin from its marketplace; start a new session to use it"
+        yield "the plugin is now its marketplace's latest release; start a new session to use it"
     elif url := marketplace.origin():
         marketplace.run_newest(url, ["install", "--agent", host, *choice.flags()])
     else:
