@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from advisor.core.records import Check, Seat
 from advisor.system.config import Settings
@@ -10,6 +10,8 @@ from advisor.system.config import Settings
 
 @dataclass(frozen=True)
 class Model:
+    """An entry of a backend's catalog."""
+
     name: str
     efforts: list[str]
     retired: bool = False
@@ -36,8 +38,7 @@ class ServerCheckup(Protocol):
     def check(self, seat: Seat) -> Check: ...
 
 
-@dataclass(frozen=True, kw_only=True)
-class Rehearsal:
+class Rehearsal(NamedTuple):
     """A throwaway home that points a host at the stand-in."""
 
     # By their paths below that home.

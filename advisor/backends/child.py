@@ -3,8 +3,8 @@
 import os
 import socket
 from collections.abc import Mapping
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from advisor.backends import failures
 from advisor.backends.contract import Call
@@ -14,8 +14,7 @@ from advisor.system import process, programs
 _LOGGED_LINES = 40
 
 
-@dataclass(frozen=True, kw_only=True)
-class Launch:
+class Launch(NamedTuple):
     argv: list[str]
     env: dict[str, str]
     stdin: bytes

@@ -1,7 +1,7 @@
 """The day's limits on runs and tokens."""
 
 import time
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from advisor.core.errors import AdvisorError
 from advisor.core.text import count
@@ -9,8 +9,7 @@ from advisor.store.spending import Spent
 from advisor.system.config import Settings
 
 
-@dataclass(frozen=True, kw_only=True)
-class Allowance:
+class Allowance(NamedTuple):
     name: str
     # The key in advisor.toml that sets `most_runs`.
     setting: str

@@ -32,6 +32,8 @@ _EXIT_STATUSES: dict[Code, int] = {"usage": 2, "cancelled": 130}
 
 @dataclass(frozen=True, kw_only=True)
 class Selection:
+    """The seat that was asked."""
+
     tier: str
     backend: str
     model: str
@@ -53,6 +55,8 @@ class Selection:
 
 @dataclass(frozen=True, kw_only=True)
 class Attempt:
+    """One request, and how it ended."""
+
     number: int
     duration_ms: int
     rejection: Rejection | None
@@ -62,6 +66,8 @@ class Attempt:
 
 @dataclass(frozen=True, kw_only=True)
 class Cost:
+    """What all attempts took together."""
+
     total_duration_ms: int = 0
     cost_usd: float | None = None
     totals: Usage = field(default_factory=Usage)
@@ -69,6 +75,8 @@ class Cost:
 
 @dataclass(frozen=True, kw_only=True)
 class Runtime:
+    """What was proven of the run that answered."""
+
     thread_id: str
     parent_thread_id: str | None
     transport: str
@@ -107,6 +115,8 @@ class Listing:
 
 @dataclass(frozen=True, kw_only=True)
 class Failure:
+    """Why there is no advice, and what to do about it."""
+
     code: Code
     detail: str | None
     message: str

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Generic, Literal, TypeVar
+from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 from advisor.core import text
 from advisor.core.records import INPUT_LIMIT, Json, Seat
@@ -68,8 +68,7 @@ class Form(Generic[T]):
         raise text.too_large(what, room, hint)
 
 
-@dataclass(frozen=True)
-class Answer(Generic[T_co]):
+class Answer(NamedTuple, Generic[T_co]):
     """What a kind's `run` returns: the advice as data, and as lines that no value can forge."""
 
     advice: T_co

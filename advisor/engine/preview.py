@@ -10,6 +10,8 @@ from advisor.engine.envelope import Listing, Selection
 
 @dataclass(frozen=True, kw_only=True)
 class PlannedRequest:
+    """What one advisor would be sent."""
+
     label: str
     selection: Selection
     instructions: str
@@ -20,6 +22,8 @@ class PlannedRequest:
 
 @dataclass(frozen=True, kw_only=True)
 class Preview:
+    """The result of a dry run."""
+
     dry_run: bool = True
     kind: str
     requests: list[PlannedRequest]

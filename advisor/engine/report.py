@@ -17,6 +17,8 @@ from advisor.store.consultations import Ending
 
 @dataclass(kw_only=True)
 class Report:
+    """What a kind and its session gather for the envelope."""
+
     id: str
     kind: str
     label: str = ""

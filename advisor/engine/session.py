@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from advisor import backends
@@ -29,8 +29,7 @@ from advisor.system.config import Settings
 T = TypeVar("T")
 
 
-@dataclass(frozen=True, kw_only=True)
-class Member(Generic[T]):
+class Member(NamedTuple, Generic[T]):
     """One of several sessions that run at once, each in a thread of its own."""
 
     label: str
@@ -45,8 +44,7 @@ class Concluded(NamedTuple, Generic[T]):
     answer: Answer[T] | None
 
 
-@dataclass(frozen=True, kw_only=True)
-class Shared:
+class Shared(NamedTuple):
     """What a session has in common with its members."""
 
     job: Job

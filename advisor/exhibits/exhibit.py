@@ -59,6 +59,8 @@ class Line(NamedTuple):
 
 @dataclass(frozen=True)
 class Exhibit:
+    """A file or a part of one as it is sent, or word that it is not."""
+
     # The path, with the range of lines if only a range was asked for.
     source: str
     path: str

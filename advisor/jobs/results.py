@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import cast
+from typing import NamedTuple, cast
 
 from advisor.core.errors import AdvisorError, Code
 from advisor.engine import job, settling
@@ -23,8 +23,7 @@ DIED = Failure(
 _CANCEL_WAIT_SECONDS = 10
 
 
-@dataclass(frozen=True)
-class Exchange:
+class Exchange(NamedTuple):
     """A stored question, if it was kept, and its answer."""
 
     question: str | None

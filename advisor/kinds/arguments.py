@@ -21,6 +21,8 @@ def described(description: str) -> Meta:
 
 @dataclass(frozen=True, kw_only=True)
 class Attaching:
+    """Files or a change to send along."""
+
     attach: Annotated[list[str], described("Workspace PATH or PATH:A-B")] = field(
         default_factory=list
     )

@@ -4,34 +4,29 @@ Their text may be a model's or a caller's: whoever draws it keeps it text.
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from advisor.exhibits.exhibit import Line
 
 Tone = Literal["plain", "good", "warning", "bad"]
 
 
-@dataclass(frozen=True)
-class Heading:
+class Heading(NamedTuple):
     """What follows stands below it, until the next heading or note."""
 
     text: str
     tone: Tone = "plain"
 
 
-@dataclass(frozen=True)
-class Paragraph:
+class Paragraph(NamedTuple):
     text: str
 
 
-@dataclass(frozen=True)
-class Bullets:
+class Bullets(NamedTuple):
     items: Sequence[str]
 
 
-@dataclass(frozen=True)
-class Code:
+class Code(NamedTuple):
     """A line whose number is 0 is shown without one. `pointed` is the number to draw the eye to."""
 
     path: str
@@ -46,22 +41,19 @@ class Code:
         return cls(path, [Line(number, "", row) for number, row in enumerate(rows, first_line)])
 
 
-@dataclass(frozen=True)
-class Note:
+class Note(NamedTuple):
     """One quiet line."""
 
     text: str
 
 
-@dataclass(frozen=True)
-class Data:
+class Data(NamedTuple):
     """A caller's own JSON. As text it goes to stdout alone, so that it can be piped."""
 
     value: Any
 
 
-@dataclass(frozen=True)
-class SideBySide:
+class SideBySide(NamedTuple):
     """Columns in a terminal that has the room. Elsewhere each follows the one before."""
 
     columns: Sequence[Sequence["Block"]]

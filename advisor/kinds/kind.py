@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import click
 
@@ -18,8 +18,7 @@ from advisor.system.config import Settings
 ArgumentsT = TypeVar("ArgumentsT")
 
 
-@dataclass(frozen=True, kw_only=True)
-class Tool:
+class Tool(NamedTuple):
     """Every byte of a tool's description and arguments is sent to the root on each request."""
 
     name: str
@@ -28,8 +27,7 @@ class Tool:
     open_world: bool = False
 
 
-@dataclass(frozen=True, kw_only=True)
-class FollowUp:
+class FollowUp(NamedTuple):
     """How a thread of some kind goes on: the kind of the answer, and the turn that gets it."""
 
     kind: str
@@ -39,6 +37,8 @@ class FollowUp:
 
 @dataclass(frozen=True, kw_only=True)
 class Kind(Generic[ArgumentsT]):
+    """All that the doors know of a kind."""
+
     # A dataclass. The tool's input schema is made from it.
     arguments: type[ArgumentsT]
     run: Callable[[Session, ArgumentsT], Answer[Any]]

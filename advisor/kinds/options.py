@@ -1,8 +1,7 @@
 """What the kinds' commands have in common."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import click
 
@@ -11,8 +10,7 @@ from advisor.engine.envelope import Envelope
 F = TypeVar("F", bound=Callable[..., Any])
 
 
-@dataclass(frozen=True)
-class Invocation:
+class Invocation(NamedTuple):
     """What a kind's command makes of its words."""
 
     arguments: object

@@ -17,6 +17,8 @@ T = TypeVar("T")
 
 @dataclass(frozen=True, kw_only=True)
 class Surrounded(Attaching):
+    """The arguments of a question that may go with the record and the digest."""
+
     record: Annotated[bool, described("Send this thread's commands")] = False
     continuity: bool = True
 

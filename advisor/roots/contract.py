@@ -1,15 +1,13 @@
 """What the product needs to know of a host whose agent asks for advice."""
 
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from advisor.core.errors import AdvisorError
 from advisor.core.records import Json, Parent
 
 
-@dataclass(frozen=True)
-class Origin:
+class Origin(NamedTuple):
     """Who made an MCP call, and the workspace if the host names one."""
 
     parent: Parent

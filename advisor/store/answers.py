@@ -12,6 +12,8 @@ KEPT_SECONDS = 14 * 24 * 3600
 
 @dataclass(frozen=True, kw_only=True)
 class Kept:
+    """A consultation's text."""
+
     question: str | None
     # As JSON.
     envelope: str

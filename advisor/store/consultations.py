@@ -14,6 +14,8 @@ from advisor.core.records import Seat, Usage
 
 @dataclass(frozen=True, kw_only=True)
 class Ending:
+    """How a consultation ended. It outlives the text."""
+
     outcome: str
     error: str | None = None
     thread_id: str | None = None
@@ -28,6 +30,8 @@ class Ending:
 
 @dataclass(frozen=True, kw_only=True)
 class Entry:
+    """A row of the history."""
+
     id: str
     # Its own id or, for a member, that of its panel or review.
     job: str
@@ -66,6 +70,8 @@ class Scope:
 
 @dataclass(frozen=True)
 class Totals:
+    """The sums over several rows."""
+
     consultations: int
     completed: int
     retries: int

@@ -19,6 +19,8 @@ _WAITING = "unstored"
 
 @dataclass(frozen=True, kw_only=True)
 class Deposit:
+    """All that is stored when a consultation ends."""
+
     entry: consultations.Entry
     ending: consultations.Ending
     # None once its text has had to go.

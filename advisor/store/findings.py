@@ -29,6 +29,8 @@ class Anchor:
 
 @dataclass(frozen=True, kw_only=True)
 class Remembered:
+    """A finding, as a later review recalls it."""
+
     id: str
     file: str
     severity: Severity

@@ -3,16 +3,18 @@
 import time
 from dataclasses import dataclass
 from sqlite3 import Connection
+from typing import NamedTuple
 
 
-@dataclass(frozen=True)
-class Spent:
+class Spent(NamedTuple):
     runs: int = 0
     tokens: int = 0
 
 
 @dataclass(frozen=True, kw_only=True)
 class Charge:
+    """What to add to a day's spending."""
+
     day: str
     allowance: str
     runs: int = 0

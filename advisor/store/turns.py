@@ -8,6 +8,8 @@ from advisor.core import text
 
 @dataclass(frozen=True, kw_only=True)
 class Turn:
+    """One exchange in a thread that we keep ourselves."""
+
     thread_id: str
     number: int
     consultation_id: str

@@ -11,8 +11,8 @@ import shutil
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from advisor.core.errors import AdvisorError
 from advisor.system import paths
@@ -25,8 +25,7 @@ DISK_FULL = (errno.ENOSPC, errno.EDQUOT)
 _ROOM = 1 << 20
 
 
-@dataclass(frozen=True)
-class Lease:
+class Lease(NamedTuple):
     folder: Path
     descriptor: int
 

@@ -4,15 +4,14 @@ import importlib.util
 import json
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from advisor.core.errors import AdvisorError
 from advisor.system import paths, process
 
 
-@dataclass(frozen=True, kw_only=True)
-class Program:
+class Program(NamedTuple):
     name: str
     how_to_get: str
     home_variable: str

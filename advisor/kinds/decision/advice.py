@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from advisor.core import plain
 from advisor.core.text import one_line
@@ -13,6 +13,8 @@ from advisor.system import paths
 
 @dataclass(frozen=True, kw_only=True)
 class Advice:
+    """The advisor's answer to a decision."""
+
     recommendation: str
     why: str
     strongest_objection: str
@@ -40,14 +42,15 @@ class Advice:
         return Answer(self, "\n".join(lines))
 
 
-@dataclass(frozen=True, kw_only=True)
-class Reconsidered:
+class Reconsidered(NamedTuple):
     advice: Advice
     changed_mind: bool
 
 
 @dataclass(frozen=True, kw_only=True)
 class Blind:
+    """What the advisor thought before it saw the options."""
+
     first_view: Advice
     # None if the second turn failed.
     changed_mind: bool | None

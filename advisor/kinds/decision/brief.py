@@ -1,8 +1,8 @@
 """What the caller wrote about a decision: a packet or, from a person, any note or question."""
 
 import re
-from dataclasses import dataclass
 from itertools import dropwhile
+from typing import NamedTuple
 
 from advisor.core.errors import AdvisorError
 from advisor.engine.session import Session
@@ -16,8 +16,7 @@ _TITLE = re.compile(r"^title[ \t]*[:=](?P<title>.+)", re.MULTILINE | re.IGNORECA
 _COMMENT = re.compile(r"\A\s*<!--.*?-->", re.DOTALL)
 
 
-@dataclass(frozen=True, kw_only=True)
-class Brief:
+class Brief(NamedTuple):
     message: str
     # What the history keeps of it.
     question: str

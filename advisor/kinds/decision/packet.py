@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from advisor.core.errors import AdvisorError
 from advisor.kinds import fences
@@ -30,8 +30,7 @@ _HEADING = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Section:
+class Section(NamedTuple):
     """Offsets into the packet: of the heading, of the text after it, and of the end."""
 
     start: int
@@ -39,14 +38,12 @@ class Section:
     end: int
 
 
-@dataclass(frozen=True)
-class _Style:
+class _Style(NamedTuple):
     lead: str
     capitals: bool
 
 
-@dataclass(frozen=True, kw_only=True)
-class _Heading:
+class _Heading(NamedTuple):
     name: str
     style: _Style
     start: int
