@@ -1,4 +1,4 @@
-"""Tell which lines of Markdown lie inside a code fence."""
+"""Tell the lines of Markdown from the code in its fences."""
 
 import re
 from collections.abc import Iterator
@@ -14,30 +14,34 @@ _OPENER = re.compile(
     """,
     re.VERBOSE,
 )
-_CLOSER = re.compile(r"(?<![^\r\n])[ \t]*+(?P<fence>`{3,}+|~{3,}+)[ \t]*+(?![^\r\n])")
+_CLOSER = re.compile(r"[\r\n][ \t]*+(?P<fence>`{3,}+|~{3,}+)[ \t]*+(?![^\r\n])")
+_LINE = re.compile(r"[^\r\n]+")
 
 
 class Line(NamedTuple):
     offset: int
     text: str
-    fenced: bool
+    # If it opens a fence: the code inside, and the offset after the line that closes it.
+    code: str | None = None
+    fence_end: int = 0
 
 
 def lines(text: str, heading: re.Pattern[str] | None = None) -> Iterator[Line]:
-    """Those that are not empty. A fence may open after a `heading`; one never closed is none."""
+    """Those outside the fences. A fence may open after a `heading`; one never closed is none."""
     last_closers = {match["fence"]: match.start() for match in _CLOSER.finditer(text)}
-    fence = None
-    for match in re.finditer(r"[^\r\n]+", text):
-        line = Line(match.start(), match[0], fenced=fence is not None)
-        yield line
-        if fence:
-            closer = _CLOSER.fullmatch(line.text)
-            if closer and closer["fence"].startswith(fence):
-                fence = None
-        elif opened := _opened(line.text, heading):
-            later = (closer for closer, offset in last_closers.items() if offset > line.offset)
-            if any(closer.startswith(opened) for closer in later):
-                fence = opened
+    position = 0
+    while line := _LINE.search(text, position):
+        position = line.end()
+        fence = _opened(line[0], heading)
+        later = (closer for closer, offset in last_closers.items() if offset >= line.end())
+        if fence and any(closer.startswith(fence) for closer in later):
+            closers = _CLOSER.finditer(text, position)
+            closer = next(one for one in closers if one["fence"].startswith(fence))
+            code = text[position : closer.start()].strip("\r\n")
+            position = closer.end()
+            yield Line(line.start(), line[0], code, position)
+        else:
+            yield Line(line.start(), line[0])
 
 
 def _opened(line: str, heading: re.Pattern[str] | None) -> str | None:

@@ -25,7 +25,7 @@ def count(text: str) -> int:
     claims = 0
     first_indent = 0
     for line in fences.lines(text):
-        match = None if line.fenced else _CLAIM.match(line.text)
+        match = _CLAIM.match(line.text)
         if not match:
             continue
         if not claims:

@@ -85,7 +85,7 @@ def options_span(packet: str) -> tuple[int, int]:
 
 def _headings(packet: str) -> Iterator[_Heading]:
     for line in fences.lines(packet, heading=_HEADING):
-        if not line.fenced and (match := _HEADING.match(line.text)):
+        if match := _HEADING.match(line.text):
             yield _Heading(
                 name=match["name"].upper(),
                 style=_Style(re.sub("[0-9]", "", match["lead"]), match["name"].isupper()),

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain, groupby
+from itertools import chain
 from typing import assert_never
 
 from advisor.core.text import one_line, printable
@@ -60,14 +60,11 @@ def _bullet(item: str) -> str:
 def _paragraph(words: str) -> Iterator[str]:
     """Code that the writer fenced keeps its lines, in a fence of our own."""
     start = 0
-    for is_fenced, group in groupby(fences.lines(words), key=lambda line: line.fenced):
-        if is_fenced:
-            lines = list(group)
-            first, closer = lines[0], lines[-1]
-            opener = words.rfind("\n", 0, len(words[: first.offset].rstrip("\n"))) + 1
-            yield _prose(words[start:opener])
-            yield _fenced(words[first.offset : closer.offset].rstrip("\n"))
-            start = closer.offset + len(closer.text)
+    for line in fences.lines(words):
+        if line.code is not None:
+            yield _prose(words[start : line.offset])
+            yield _fenced(line.code)
+            start = line.fence_end
     yield _prose(words[start:])
 
 
