@@ -210,12 +210,12 @@ def review():
             world.commit(dict.fromkeys(names, "old\n") | rest)
             for number, name in enumerate(names):
                 world.write(name, code[number * 2500 : (number + 1) * 2500])
-            ours, plain = (
-                command(world, "advisor", "review", "--json"),
-                command(world, WRAPPER, stdin=PACKET),
-            )
-            # It may add three plain consultations, so the whole may take four.
-            row = compare(f"`review`, 200 files, 500 KB, {others:,} other files", ours, plain, 4)
+            plain = command(world, WRAPPER, stdin=PACKET)
+            what = f"200 files, 500 KB, {others:,} other files"
+            # It may add three plain consultations. Related code has a budget of its own.
+            alone = command(world, "advisor", "review", "--no-context", "--json")
+            yield compare(f"`review --no-context`, {what}", alone, plain, 4)
+            row = compare(f"`review`, {what}", command(world, "advisor", "review", "--json"), plain)
             yield row
             yield Row("its own peak memory there", "", "", row.megabytes, 200, " MB")
 
