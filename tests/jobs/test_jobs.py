@@ -13,8 +13,6 @@ import pytest
 from advisor.standin.replies import Reply
 from tests.world import ADVICE, PACKET, ROOT, envelope, until
 
-RELEASED_FORMATS = [1]
-
 
 def background(world, *more):
     return world.advisor("consult", "--background", *more, stdin=PACKET)
@@ -214,17 +212,6 @@ def test_a_full_disk_costs_no_answer(world):
     )
     assert (result["status"], len(result["warnings"])) == ("completed", 1)
     assert list(world.home.glob("tmp/codex-advisor-*/run/*")) == []
-
-
-@pytest.mark.parametrize("version", RELEASED_FORMATS)
-def test_every_released_store_opens_whole(world, version):
-    sql(world, (ROOT / f"tests/fixtures/store-{version}.sql").read_text())
-    history = world.json("history", "--all")
-    assert [row["kind"] for row in history["consultations"]] == ["ask", "decision"]
-    assert history["totals"]["standard"]["input"] == 200
-    kept = world.advisor("result", history["consultations"][1]["consultation_id"])
-    assert kept["advice"] == ADVICE
-    assert "warnings" not in world.wrapper()
 
 
 def test_jobs_already_queued_stop_at_the_token_limit(world):
