@@ -3,7 +3,7 @@
 import importlib
 from typing import cast
 
-from advisor.backends.checkup import Checkup, HostCheckup, ServerCheckup
+from advisor.backends.checkup import HostCheckup, ServerCheckup
 from advisor.backends.contract import Backend
 from advisor.core.errors import AdvisorError
 from advisor.core.records import Seat
@@ -20,13 +20,9 @@ def check_seat(seat: Seat, settings: Settings) -> None:
         raise AdvisorError("config_invalid", message, "Change it with `advisor-models set`.")
 
 
-def checkup_of(name: str) -> Checkup:
-    return cast(Checkup, importlib.import_module(f"{__name__}.{name}.checkup"))
-
-
 def host_checkup_of(host: str) -> HostCheckup:
-    return cast(HostCheckup, checkup_of(host))
+    return cast(HostCheckup, importlib.import_module(f"{__name__}.{host}.checkup"))
 
 
 def server_checkup_of(name: str) -> ServerCheckup:
-    return cast(ServerCheckup, checkup_of(name))
+    return cast(ServerCheckup, importlib.import_module(f"{__name__}.{name}.checkup"))

@@ -1,4 +1,7 @@
-"""What `doctor`, `selftest`, `install` and `advisor-models` ask about a backend."""
+"""What `doctor`, `selftest`, `install` and `advisor-models` ask about a backend.
+
+The module `checkup` in its folder answers, as one of the two protocols here. None of this spends.
+"""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,20 +21,8 @@ class Model:
     superseded_by: str | None = None
 
 
-class Checkup(Protocol):
-    """The module `checkup` in a backend's folder. None of this spends anything."""
-
-    def variables(self) -> list[str]:
-        """The environment variables that it needs to find its home, sign in and connect."""
-
-    def sign_in(self, settings: Settings) -> Check:
-        """Whether all of this backend's seats could sign in."""
-
-    def catalog(self, refresh: bool) -> list[Model]: ...
-
-
 class ServerCheckup(Protocol):
-    """The same module of a backend whose seats each have a server, with its own key and models."""
+    """For a backend that is no host. Each of its seats may have a server, key and models."""
 
     def models(self, seat: Seat) -> list[str]: ...
 
@@ -49,11 +40,19 @@ class Rehearsal(NamedTuple):
     answer_channel: str | None = None
 
 
-class HostCheckup(Checkup, Protocol):
-    """A host can also be rehearsed, under each of its ways to sign in."""
+class HostCheckup(Protocol):
+    """For a host, which has one catalog, and can be rehearsed under each way to sign in."""
 
     # Each way's name, and the words for it in a report.
     LOGINS: dict[str, str]
+
+    def variables(self) -> list[str]:
+        """The environment variables that it needs to find its home, sign in and connect."""
+
+    def sign_in(self, settings: Settings) -> Check:
+        """Whether all of this backend's seats could sign in."""
+
+    def catalog(self, refresh: bool) -> list[Model]: ...
 
     def login_in_use(self, settings: Settings) -> str:
         """Which of `LOGINS` the owner has, or will most likely have. The host itself is asked."""

@@ -82,6 +82,9 @@ class Backend(Protocol):
     def send(self, call: Call) -> Evidence:
         """Have the model answer, with no tool on offer. A failure is raised under its own code."""
 
+    def has_thread(self, thread_id: str, sessions: Path | None = None) -> bool:
+        """Whether it has any record of the thread, whole or not."""
+
     def recall(self, thread_id: str, sessions: Path | None = None) -> Evidence:
         """The evidence that remains of a finished thread."""
 

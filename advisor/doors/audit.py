@@ -6,9 +6,9 @@ from typing import Literal
 
 import click
 
-from advisor import backends, hosts
-from advisor.core.errors import AdvisorError
-from advisor.core.records import HOSTS, Seat
+from advisor import backends
+from advisor.core.errors import AdvisorError, no_evidence
+from advisor.core.records import BACKENDS, Seat
 from advisor.doors import ending, options, output
 from advisor.engine import inspection
 from advisor.engine.envelope import Failure, Runtime
@@ -55,11 +55,10 @@ def command(
 
 
 def _backend_of(thread_id: str, sessions_dir: Path | None) -> str:
-    for host in HOSTS:
-        if hosts.get(host).transcripts(thread_id, sessions_dir):
-            return host
-    # It has no host, and keeps its threads in the store.
-    return "api"
+    for name in BACKENDS:
+        if backends.get(name).has_thread(thread_id, sessions_dir):
+            return name
+    raise no_evidence("no record of that thread is left")
 
 
 def main() -> None:

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 from advisor import backends, hosts
 from advisor.backends.checkup import Model
-from advisor.core.errors import AdvisorError
 from advisor.core.records import BACKENDS, HOSTS, Check, Seat
 from advisor.system.config import Settings
 
@@ -25,12 +24,10 @@ def seats_on(backend: str, settings: Settings) -> list[Seat]:
 
 
 def of_host(host: str, refresh: bool) -> list[Model]:
-    return backends.checkup_of(host).catalog(refresh)
+    return backends.host_checkup_of(host).catalog(refresh)
 
 
 def of_servers(seats: list[Seat]) -> list[Served]:
-    if not seats:
-        raise AdvisorError("usage", "No seat is on the api backend.", "Give --base-url.")
     one_for_each_server = {seat.base_url: seat for seat in seats}.values()
     return [
         Served(name, seat.base_url)
@@ -46,7 +43,7 @@ def checks(backend: str, settings: Settings) -> Iterator[Check]:
         yield from map(backends.server_checkup_of(backend).check, seats)
         return
     yield Check("program", "ok", hosts.get(backend).program())
-    yield backends.checkup_of(backend).sign_in(settings)
+    yield backends.host_checkup_of(backend).sign_in(settings)
     catalog = of_host(backend, refresh=False)
     yield from (_against(catalog, seat) for seat in seats)
 

@@ -8,7 +8,7 @@ from typing import TypedDict
 from advisor.backends import check_seat
 from advisor.core import plain
 from advisor.core.errors import AdvisorError
-from advisor.core.records import HOSTS, TIERS, Seat
+from advisor.core.records import TIERS, Seat
 from advisor.jobs.request import Request
 from advisor.kinds import ask
 from advisor.system import config, config_edit, default_seats, paths
@@ -68,7 +68,8 @@ def set_seat(name: str, given: Given) -> None:
         raise AdvisorError("usage", message, "Name the tier, or a preset that is less like it.")
     if "backend" in changes and "model" not in changes:
         raise AdvisorError("usage", "A backend has models of its own.", "Give --model too.")
-    if "base_url" in changes or changes.get("backend") in HOSTS:
+    leaves_api = changes.get("backend", "api") != "api"
+    if "base_url" in changes or leaves_api:
         # One server's key must not follow the seat to another.
         changes = dict.fromkeys(_SERVER_KEYS) | changes
     config_edit.set_seat(name, changes, vet=lambda after: check_seat(after.seats[name], after))
@@ -77,7 +78,7 @@ def set_seat(name: str, given: Given) -> None:
 def trial_seat(given: Given, settings: Settings) -> Seat:
     """With no server named, an api model is tried where the owner's seats have it."""
     named = {key: value for key, value in given.items() if value is not None}
-    if named["backend"] in HOSTS:
+    if named["backend"] != "api":
         return config.trial_seat({"effort": "high"} | named)
     usual: Given = {"effort": "none"}
     if "base_url" not in named and (seat := _seat_like(str(named["model"]), settings)):

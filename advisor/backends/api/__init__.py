@@ -62,6 +62,9 @@ class Api:
             on_accepted=lambda: threads.keep(answered, call.settings),
         )
 
+    def has_thread(self, thread_id: str, sessions: Path | None = None) -> bool:
+        return bool(threads.recall(thread_id))
+
     def recall(self, thread_id: str, sessions: Path | None = None) -> Evidence:
         if turns := threads.recall(thread_id):
             return self._evidence(turns)

@@ -17,6 +17,9 @@ class Claude:
     def send(self, call: Call) -> Evidence:
         return capacity.wait_out(_send_once, call)
 
+    def has_thread(self, thread_id: str, sessions: Path | None = None) -> bool:
+        return bool(claude.transcripts(thread_id, sessions))
+
     def recall(self, thread_id: str, sessions: Path | None = None) -> Evidence:
         records = traces.transcript(claude.transcripts(thread_id, sessions))
         return transcript.read(thread_id, records)

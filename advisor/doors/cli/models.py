@@ -19,8 +19,9 @@ from advisor.system import config, config_edit, programs
 
 
 def _usual_backend() -> str:
-    if all(config.load().named(tier).backend == "api" for tier in TIERS):
-        return "api"
+    standard, specialist = (config.load().named(tier).backend for tier in TIERS)
+    if standard == specialist and standard not in HOSTS:
+        return standard
     return "claude" if programs.only_claude_is_installed() else "codex"
 
 
@@ -109,8 +110,11 @@ def list_models(backend: str, base_url: str | None, key_env: str | None, as_json
         _list_served(catalogs.of_servers([seats.trial_seat(server, settings)]), as_json)
     elif backend in HOSTS:
         _list(catalogs.of_host(backend, refresh=False), as_json)
+    elif seated := catalogs.seats_on(backend, settings):
+        _list_served(catalogs.of_servers(seated), as_json)
     else:
-        _list_served(catalogs.of_servers(catalogs.seats_on(backend, settings)), as_json)
+        hint = "Make one with `advisor-models set`, or name a server with --base-url."
+        raise AdvisorError("usage", f"No seat is on the {backend} backend.", hint)
 
 
 @models.command()
@@ -244,7 +248,7 @@ def _list(catalog: list[Model], as_json: bool) -> None:
 def _list_served(served: list[catalogs.Served], as_json: bool) -> None:
     if as_json:
         output.finish(output.json_line({"models": served}))
-    rows = [[model.name, str(model.base_url)] for model in served]
+    rows = [[model.name, model.base_url or "-"] for model in served]
     output.finish(output.columns([["model", "server"], *rows]))
 
 

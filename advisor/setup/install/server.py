@@ -48,7 +48,7 @@ def owners_variables(settings: Settings) -> set[str]:
 def _hosts_variables() -> set[str]:
     names = {programs.variable(host) for host in HOSTS}
     for host in HOSTS:
-        names.update(backends.checkup_of(host).variables())
+        names.update(backends.host_checkup_of(host).variables())
     return names
 
 
