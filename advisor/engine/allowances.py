@@ -16,10 +16,10 @@ class Allowance(NamedTuple):
     most_runs: int
     most_tokens: int | None
     # Whether the other allowances' tokens count against this one too.
-    yields: bool = False
+    counts_all_tokens: bool = False
 
     def tokens_used(self, today: dict[str, Spent]) -> int:
-        if self.yields:
+        if self.counts_all_tokens:
             return sum(spent.tokens for spent in today.values())
         return today.get(self.name, Spent()).tokens
 
@@ -45,17 +45,6 @@ def for_consultations(settings: Settings) -> Allowance:
         setting="limits.daily_consultations",
         most_runs=settings.daily_consultations,
         most_tokens=settings.daily_tokens,
-    )
-
-
-def for_hooks(settings: Settings) -> Allowance:
-    """For what runs unasked. It yields to consultations, and never the other way round."""
-    return Allowance(
-        name="gate",
-        setting="gate.daily_reviews",
-        most_runs=settings.daily_reviews,
-        most_tokens=settings.daily_tokens,
-        yields=True,
     )
 
 

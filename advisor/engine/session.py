@@ -65,8 +65,8 @@ class Session:
         self.seat_was_picked = seat is not None
         self.parent = shared.parent
         self.manifest = Manifest()
-        # The thread that is being gone on in, if this is a follow-up.
-        self.resumed: str | None = None
+        # In a follow-up, the id of the earlier thread.
+        self.resumed_thread: str | None = None
         self._shared = shared
         self._parent_id = shared.parent.thread_id if shared.parent else None
         self._thread: Thread | None = None
@@ -99,7 +99,7 @@ class Session:
         return form.room_on(self.seat, self._bytes_in_thread)
 
     def resume(self, thread_id: str, earlier: Evidence | None) -> None:
-        self.resumed = thread_id
+        self.resumed_thread = thread_id
         if earlier:
             self._bytes_in_thread = sum(text.size(prompt) for prompt in earlier.prompts)
 
@@ -150,9 +150,9 @@ class Session:
         if self._thread or self._shared.dry_run:
             return
         self._admit(runs=1)
-        if self.resumed:
+        if self.resumed_thread:
             turn = self._shared.job.holding(
-                [f"thread-{self.resumed}"],
+                [f"thread-{self.resumed_thread}"],
                 who=self.report.label,
                 waiting_for="an earlier follow-up",
             )
@@ -163,7 +163,7 @@ class Session:
             settings=self.settings,
             label=self.report.label,
             parent_id=self._parent_id,
-            resume=self.resumed,
+            resume=self.resumed_thread,
         )
 
     def conclude(self, run: Callable[["Session"], Answer[T]]) -> Concluded[T]:

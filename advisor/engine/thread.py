@@ -157,7 +157,7 @@ class Thread:
             self._job.progress(HOST_LOG, failures.screened(line))
 
 
-def _name(rejected: Rejected) -> str:
+def _fault_and_field(rejected: Rejected) -> str:
     if rejected.field:
         return f"{rejected.fault}, field {text.one_line(rejected.field)}"
     return rejected.fault
@@ -165,7 +165,7 @@ def _name(rejected: Rejected) -> str:
 
 def _correction(rejected: Rejected) -> str:
     return (
-        f"An earlier answer was rejected ({_name(rejected)}). "
+        f"An earlier answer was rejected ({_fault_and_field(rejected)}). "
         "Answer in full, as one JSON object that fits the schema."
     )
 
@@ -173,7 +173,7 @@ def _correction(rejected: Rejected) -> str:
 def _exhausted(rejected: Rejected) -> AdvisorError:
     return AdvisorError(
         "response_invalid",
-        f"Both answers were invalid (the second: {_name(rejected)}).",
+        f"Both answers were invalid (the second: {_fault_and_field(rejected)}).",
         "Try again, or pick a model that follows an output schema.",
         rejected.fault,
     )

@@ -11,6 +11,7 @@ from advisor.core import text
 from advisor.core.records import Usage
 from advisor.engine import allowances, settling
 from advisor.kinds import registry
+from advisor.kinds.hook_allowance import for_hooks
 from advisor.store import answers, consultations, findings, spending
 from advisor.store.consultations import Ending, Entry, Scope, Totals
 from advisor.system.config import Settings
@@ -113,7 +114,7 @@ def spent(settings: Settings, most: int = SHOWN, since: datetime | None = None) 
     asked = allowances.for_consultations(settings)
     limits = [
         _limit(allowance.setting, allowance.most_runs, allowance.runs_used(today))
-        for allowance in (asked, allowances.for_hooks(settings))
+        for allowance in (asked, for_hooks(settings))
     ]
     if asked.most_tokens:
         limits.append(_limit("limits.daily_tokens", asked.most_tokens, asked.tokens_used(today)))

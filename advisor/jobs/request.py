@@ -9,8 +9,6 @@ from advisor.engine.envelope import new_id
 
 @dataclass(frozen=True, kw_only=True)
 class Request:
-    """What a door asks for, as data that a worker can be sent."""
-
     id: str = field(default_factory=new_id)
     kind: str
     # The kind's `Arguments`, or their plain form.

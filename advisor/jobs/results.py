@@ -51,7 +51,7 @@ def fetch(
             time.sleep(process.TICK)
         return _stored(entry.id)
     except AdvisorError as error:
-        if database.is_fault(error) and (aside := _put_aside(prefix, workspace)):
+        if database.is_fault(error) and (aside := _latest_put_aside(prefix, workspace)):
             return aside
         raise
 
@@ -111,11 +111,11 @@ def _stored(identifier: str) -> Envelope:
             if envelope.consultation_id == entry.id:
                 return envelope
     blank = Envelope(consultation_id=entry.id, kind=entry.kind, selection=Selection.of(entry.seat))
-    return blank.failed(_why_not(entry.ending)) if entry.ending else blank
+    return blank.failed(_why_no_answer(entry.ending)) if entry.ending else blank
 
 
-def _put_aside(prefix: str | None, workspace: Path) -> Envelope | None:
-    """The latest such answer among those that wait for the store to work again."""
+def _latest_put_aside(prefix: str | None, workspace: Path) -> Envelope | None:
+    """Among the answers that wait for the store to work again."""
     for deposit in reversed(deposits.waiting()):
         if prefix:
             is_meant = deposit.entry.id.startswith(prefix.strip().lower())
@@ -126,7 +126,7 @@ def _put_aside(prefix: str | None, workspace: Path) -> Envelope | None:
     return None
 
 
-def _why_not(ending: Ending) -> Failure:
+def _why_no_answer(ending: Ending) -> Failure:
     if ending.error == settling.DIED:
         return DIED
     if ending.error:

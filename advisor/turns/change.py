@@ -20,7 +20,7 @@ from advisor.turns.sides import Sides
 from advisor.turns.state import State
 from advisor.turns.work import Comparison, Work
 
-_SCREENED = 1 << 20
+_LARGEST_SCREENED_FILE = 1 << 20
 
 
 @dataclass(frozen=True)
@@ -65,8 +65,8 @@ def of_turn(
             work.left_out[nested] = exhibit.NESTED_WORK
 
     heads = {prefix: head for prefix in prefixes if (head := end[prefix].head)}
-    before = {path: pair[0] for path, pair in work.changed.items()}
-    after = {path: pair[1] for path, pair in work.changed.items()}
+    before = {path: pair.before for path, pair in work.changed.items()}
+    after = {path: pair.after for path, pair in work.changed.items()}
     scope = Scope(
         name=WORKTREE if note.assumed else TURN,
         base=scratch.tree(heads, work.unchanged | before),
@@ -102,7 +102,7 @@ def _screened(workspace: Workspace, listed: Exhibit, work: Work) -> Exhibit:
     if listed.omitted != exhibit.PRIVATE or listed.path not in work.created:
         return listed
     with suppress(Omitted):
-        added = versions.on_disk(workspace, listed.path, _SCREENED)
+        added = versions.on_disk(workspace, listed.path, _LARGEST_SCREENED_FILE)
         if added and isinstance(added.content, bytes):
             text = added.content.decode(errors="replace")
             return replace(listed, exposed=exhibit.from_text(listed.path, text).exposed)

@@ -7,11 +7,9 @@ work tree that the agent enters in mid-turn.
 import os
 
 from advisor.system import git
-from advisor.turns import state
+from advisor.turns import reflog, state
 from advisor.turns.notes import Note
 from advisor.turns.state import Checkout, State
-
-_LONGEST_WALK = "--max-count=5000"
 
 
 def tree_at(moment: float, root: str, last_seen: State) -> State:
@@ -38,7 +36,7 @@ def _without_nested(tree: State) -> State:
 def _checkout_at(moment: float, folder: str, now: Checkout, seen: Checkout | None) -> Checkout:
     if now.reflog_top:
         reflog_top = _reflog_until(moment, folder, seen.reflog_top if seen else [])
-        head = reflog_top[0].partition(" ")[0] if reflog_top else None
+        head = reflog.parse(reflog_top[0]).target if reflog_top else None
     else:
         reflog_top, head = [], (seen or now).head
     if seen is None or seen.head != head:
@@ -54,17 +52,12 @@ def _checkout_at(moment: float, folder: str, now: Checkout, seen: Checkout | Non
 
 def _reflog_until(moment: float, folder: str, seen: list[str]) -> list[str]:
     """The reflog counts whole seconds, so in that very second only what was seen is older."""
-    entries = git.Repository(folder).names("log", *state.REFLOG_FORMAT, _LONGEST_WALK, "HEAD", "--")
-    older = [entry for entry in entries if entry in seen or _second_of(entry) < int(moment)]
-    if not older and "} commit" not in entries[-1]:
+    entries = reflog.entries(git.Repository(folder))
+    older = [one for one in entries if one in seen or reflog.parse(one).second < int(moment)]
+    if not older and not reflog.parse(entries[-1]).action.startswith("commit"):
         # The checkout was made during the turn, and its first entry says from which commit.
         return entries[-1:]
     return older[: state.REFLOG_TOP_LENGTH]
-
-
-def _second_of(entry: str) -> int:
-    """As in `COMMIT HEAD@{1700000000 +0100} commit: …`."""
-    return int(entry.partition("@{")[2].partition(" ")[0])
 
 
 def _is_older(path: str, moment: float) -> bool:

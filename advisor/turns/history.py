@@ -6,10 +6,10 @@ from functools import cached_property
 
 from advisor.exhibits.diffs.change import SUBMODULE_MODE
 from advisor.system import git
-from advisor.turns.state import REFLOG_FORMAT, Checkout
-from advisor.turns.versions import Delta, Version
+from advisor.turns import reflog
+from advisor.turns.state import Checkout
+from advisor.turns.versions import Delta, Pair, Version
 
-_LONGEST_WALK = "--max-count=5000"
 _NO_FILE_MODE = "000000"
 # What git calls a move of HEAD in the reflog.
 _WRITTEN = re.compile(r"(commit|revert|am)\b")
@@ -19,12 +19,15 @@ _BROUGHT = re.compile(r"(checkout|reset|pull|merge|rebase|cherry-pick|clone|bran
 
 @dataclass(frozen=True)
 class Commit:
-    """`identity` is its author's time and its subject, which stay when it is rebased."""
-
     id: str
     parents: tuple[str, ...]
     authored: int
-    identity: str
+    subject: str
+
+    @property
+    def identity(self) -> tuple[int, str]:
+        """What stays the same when it is rebased."""
+        return self.authored, self.subject
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,15 +77,15 @@ class History:
         if not self.steps:
             return []
         tips = self._repository.line("for-each-ref", "--format=%(objectname)", "refs/heads")
-        visited = dict.fromkeys(target for target, _ in self._moves)
-        at_hand = self.steps_in(self._end.head)
+        visited = dict.fromkeys(move.target for move in self._moves)
+        in_head = self.steps_in(self._end.head)
         return [
             tip
             for tip in visited
-            if tip in tips and any(step not in at_hand for step in self.steps_in(tip))
+            if tip in tips and any(step not in in_head for step in self.steps_in(tip))
         ]
 
-    def at_hand(self) -> list[Delta]:
+    def pending_work(self) -> list[Delta]:
         """Work that is not the turn's and may be in the files: old stashes, an unfinished merge."""
         deltas = [self._stashed(stash) for stash in self._start.stashes]
         for pending in self._commits("--no-walk", "MERGE_HEAD"):
@@ -106,32 +109,32 @@ class History:
         delta: Delta = {}
         for header, path in zip(fields[::2], fields[1::2], strict=True):
             old_mode, new_mode, old_blob, new_blob, _ = header.removeprefix(":").split(" ")
-            delta[path] = (_version(old_mode, old_blob), _version(new_mode, new_blob))
+            delta[path] = Pair(_version(old_mode, old_blob), _version(new_mode, new_blob))
         return delta
 
     def _follow_head(self) -> None:
         if not self._moves:
             self.steps = self._steps_without_a_reflog()
         previous = self._start.head
-        for target, action in self._moves:
-            if step := self._step(previous, target, action):
+        for move in self._moves:
+            if step := self._step(previous, move.target, move.action):
                 self.steps.append(step)
-            elif action.startswith("reset") and target != previous:
-                self.resets.append(Reset(self.delta(target, previous), tuple(self.steps)))
-            previous = target
+            elif move.action.startswith("reset") and move.target != previous:
+                self.resets.append(Reset(self.delta(move.target, previous), tuple(self.steps)))
+            previous = move.target
 
     @cached_property
-    def _moves(self) -> list[tuple[str, str]]:
-        """Each commit that HEAD went to since the start, with git's words for why."""
+    def _moves(self) -> list[reflog.Move]:
+        """Those since the start, oldest first."""
         known = self._start.reflog_top
         if self._end.reflog_top in (known, []):
             return []
-        entries = self._repository.names("log", *REFLOG_FORMAT, _LONGEST_WALK, "HEAD", "--")
-        moves: list[tuple[str, str]] = []
+        entries = reflog.entries(self._repository)
+        moves: list[reflog.Move] = []
         for position, entry in enumerate(entries):
             if known and entries[position : position + len(known)] == known:
                 return moves[::-1]
-            moves.append((entry.partition(" ")[0], entry.partition("} ")[2]))
+            moves.append(reflog.parse(entry))
         # If the entries of the start are gone, the reflog was cleared and explains nothing.
         return [] if known else moves[::-1]
 
@@ -163,8 +166,7 @@ class History:
 
     def _replayed(self, copy: Commit) -> Delta:
         """The change of the commit that was picked or rebased to make this one."""
-        subject = copy.identity.partition(" ")[2]
-        alike = self._commits("--all", "--reflog", "--fixed-strings", f"--grep={subject}")
+        alike = self._commits("--all", "--reflog", "--fixed-strings", f"--grep={copy.subject}")
         originals = [one for one in alike if one.identity == copy.identity and one != copy]
         return self._delta_of(originals[-1]) if originals else {}
 
@@ -189,7 +191,7 @@ class History:
 
     def _commits(self, *selection: str) -> list[Commit]:
         # A count would make --no-walk walk.
-        count = [] if "--no-walk" in selection else [_LONGEST_WALK]
+        count = [] if "--no-walk" in selection else [reflog.LONGEST_WALK]
         listing = ("log", "-z", "--ignore-missing", "--format=%H%n%P%n%at%n%s", *count)
         commits = []
         for entry in self._repository.names(*listing, *selection, "--"):
@@ -199,7 +201,7 @@ class History:
                     id=name,
                     parents=tuple(parents.split()),
                     authored=int(authored or 0),
-                    identity=f"{authored} {subject}",
+                    subject=subject,
                 )
             )
         return commits

@@ -16,7 +16,7 @@ from advisor.turns.scratch import LARGEST_FILE, Scratch
 from advisor.turns.state import Checkout
 from advisor.turns.versions import Version
 
-_ALL_FILES = 64 << 20
+_BYTES_OF_ALL_FILES = 64 << 20
 
 
 class Sides:
@@ -45,7 +45,7 @@ class Sides:
         self.start_files = self.history.files(self.start.head)
         same_commit = end.head == self.start.head
         self.end_files = self.start_files if same_commit else self.history.files(end.head)
-        self._room = _ALL_FILES
+        self._room = _BYTES_OF_ALL_FILES
 
     def is_untouched(self, path: str) -> bool:
         stamp = self.start.dirty.get(path)

@@ -3,6 +3,7 @@
 import os
 import stat
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from advisor.exhibits import decoding, exhibit, files
 from advisor.exhibits.diffs.change import LINK_MODE
@@ -21,9 +22,14 @@ class Version:
     content: bytes | str
 
 
-# None stands for "no such file".
-Pair = tuple[Version | None, Version | None]
-# What turns one revision into another: for each path, the file before and after.
+class Pair(NamedTuple):
+    """A change to one file. None stands for "no such file"."""
+
+    before: Version | None
+    after: Version | None
+
+
+# What turns one revision into another: the change to each path.
 Delta = dict[str, Pair]
 
 

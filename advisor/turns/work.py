@@ -39,7 +39,7 @@ class Work:
         for path in paths:
             self.left_out.pop(path, None)
             if pair := self.changed.pop(path, None):
-                self.unchanged[path] = pair[0]
+                self.unchanged[path] = pair.before
         theirs = set(paths)
         self.commits = {
             commit: touched
@@ -53,11 +53,11 @@ class Comparison:
         self._sides = sides
         self._scratch = scratch
         self._history = sides.history
-        self._steps_at_hand = sides.history.steps_in(sides.end.head)
-        self._work_at_hand = sides.history.at_hand()
+        self._steps_in_head = sides.history.steps_in(sides.end.head)
+        self._pending_work = sides.history.pending_work()
 
     def work(self) -> Work:
-        work = Work(commits={step.commit.id: set(step.delta) for step in self._steps_at_hand})
+        work = Work(commits={step.commit.id: set(step.delta) for step in self._steps_in_head})
         carried_off = self._add_branches_left(work)
         stashed = self._history.stashed_paths()
         put_away = carried_off | stashed
@@ -78,9 +78,9 @@ class Comparison:
             if self._scratch.same(before, now):
                 continue
             if path in work.changed:
-                # A diff has room for one change to a file, and the files at hand come first.
+                # A diff has room for one change to a file, and the work tree comes first.
                 work.left_out[path] = exhibit.UNMERGED
-            work.changed[path] = (before, now)
+            work.changed[path] = Pair(before, now)
         return work
 
     def _add_branches_left(self, work: Work) -> set[str]:
@@ -88,7 +88,7 @@ class Comparison:
         paths: set[str] = set()
         for tip in self._history.branches_left():
             steps = self._history.steps_in(tip)
-            left = [step for step in steps if step not in self._steps_at_hand]
+            left = [step for step in steps if step not in self._steps_in_head]
             work.commits |= {step.commit.id: set(step.delta) for step in left}
             files = self._history.files(tip)
             for path in {path for step in left for path in step.delta}:
@@ -103,7 +103,7 @@ class Comparison:
                 if path in work.changed:
                     work.left_out[path] = exhibit.UNMERGED
                 if not self._scratch.same(before, files.get(path)):
-                    work.changed[path] = (before, files.get(path))
+                    work.changed[path] = Pair(before, files.get(path))
         return paths
 
     def _add_unchanged(self, work: Work, path: str) -> None:
@@ -121,25 +121,25 @@ class Comparison:
         Every candidate is made of text that the turn did not write, so none can hide its lines.
         """
         file = self._sides.end_files.get(path)
-        undone = self._undo(path, file, self._history.steps, contained=self._steps_at_hand)
+        undone = self._undo(path, file, self._history.steps, contained=self._steps_in_head)
         candidates = [self._with_old_dirt(path, undone), self._sides.at_start(path)]
         if put_away:
             candidates.append(undone)
         best = self._scratch.nearest(candidates, now)
-        for change in self._changes_at_hand(path):
+        for change in self._uncommitted_by_others(path):
             with_it = self._scratch.apply(change, best, "--union")
             best = self._scratch.nearest([best, with_it], now)
         return best
 
-    def _changes_at_hand(self, path: str) -> Iterator[Pair]:
+    def _uncommitted_by_others(self, path: str) -> Iterator[Pair]:
         """Other people's changes that may be in the file although they are in no commit of HEAD."""
         for reset in self._history.resets:
             if path in reset.dropped:
                 kept, left = (
                     self._undo(path, file, reset.earlier_steps) for file in reset.dropped[path]
                 )
-                yield kept, left
-        for delta in self._work_at_hand:
+                yield Pair(kept, left)
+        for delta in self._pending_work:
             if path in delta:
                 yield delta[path]
 
@@ -157,9 +157,9 @@ class Comparison:
                 # Somebody else's commit has since moved or removed the file.
                 raise Omitted(exhibit.UNMERGED)
             overlap: Overlap = "--theirs" if step in contained else "--ours"
-            file = self._scratch.apply((after, before), file, overlap)
+            file = self._scratch.apply(Pair(before=after, after=before), file, overlap)
         return file
 
     def _with_old_dirt(self, path: str, file: Version | None) -> Version | None:
-        dirt = (self._sides.start_files.get(path), self._sides.at_start(path))
+        dirt = Pair(self._sides.start_files.get(path), self._sides.at_start(path))
         return self._scratch.apply(dirt, file, "--union")

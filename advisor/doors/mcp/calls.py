@@ -33,7 +33,8 @@ def answer(name: str, arguments: Json, call: Call) -> Json:
 
 
 def _consult(kind: str, given: Given, call: Call) -> Json:
-    seating, manner = given.read(tools.Seating), given.read(tools.Manner)
+    seating = given.read(tools.Seating)
+    mode = given.read(tools.Mode)
     settings = config.load()
     request = Request(
         kind=kind,
@@ -42,11 +43,11 @@ def _consult(kind: str, given: Given, call: Call) -> Json:
         seat=settings.picked(seating.tier, seating.preset),
         parent=call.origin.parent,
     )
-    if manner.dry_run:
+    if mode.dry_run:
         return running.preview(request).to_json()
     if call.withdrawn.is_set():
         raise cancelled()
-    if manner.background:
+    if mode.background:
         return brief.of(background.start(request))
     envelope = background.attend(
         request, call.patience, call.progress, withdrawn=call.withdrawn, closed=call.closed

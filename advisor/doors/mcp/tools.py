@@ -27,7 +27,7 @@ class Seating:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Manner:
+class Mode:
     background: bool = False
     dry_run: bool = False
 
@@ -127,7 +127,7 @@ def by_name() -> dict[str, Tool]:
         ),
         Tool(name="history", description="List past consultations.", groups=(History,)),
     ]
-    return {tool.name: tool for tool in (preflight, *_consulting(), *afterwards)}
+    return {tool.name: tool for tool in (preflight, *_tools_of_kinds(), *afterwards)}
 
 
 def named(name: str) -> Tool:
@@ -149,13 +149,13 @@ def listing() -> list[Json]:
     ]
 
 
-def _consulting() -> list[Tool]:
+def _tools_of_kinds() -> list[Tool]:
     kinds = {name: registry.get(name) for name, command in registry.COMMANDS.items() if command}
     return [
         Tool(
             name=kind.tool.name,
             description=kind.tool.description,
-            groups=(kind.arguments, Seating, Manner) if kind.seated else (kind.arguments, Manner),
+            groups=(kind.arguments, Seating, Mode) if kind.seated else (kind.arguments, Mode),
             kind=name,
             open_world=kind.tool.open_world,
         )

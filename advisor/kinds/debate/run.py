@@ -65,7 +65,7 @@ def _conclude(session: Session, answer: Round, manifest: Manifest, number: int) 
 
 def _open_state(session: Session) -> State:
     with database.transaction() as db:
-        rounds = consultations.in_thread(db, str(session.resumed))
+        rounds = consultations.in_thread(db, str(session.resumed_thread))
     states = [plain.load(State, one.ending.state) for one in rounds if one.ending]
     if not states or states[-1].ended:
         raise AdvisorError(

@@ -1,8 +1,8 @@
 """The completion gate: review what a turn changed, against what the agent says it did."""
 
-from advisor.engine import allowances
 from advisor.kinds import ask, review
 from advisor.kinds.gate.run import Arguments, run
+from advisor.kinds.hook_allowance import for_hooks
 from advisor.kinds.kind import Kind
 
 KIND = Kind(
@@ -12,6 +12,6 @@ KIND = Kind(
     follow_up=ask.FREE_QUESTION,
     formats=review.KIND.formats,
     added_keys={**review.KIND.added_keys, "by_others": list[str]},
-    allowance=allowances.for_hooks,
+    allowance=for_hooks,
     keeps_findings=True,
 )

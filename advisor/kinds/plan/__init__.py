@@ -1,7 +1,7 @@
 """A challenge to an agent's plan, before the user is asked to approve it."""
 
-from advisor.engine import allowances
 from advisor.kinds.ask import FREE_QUESTION
+from advisor.kinds.hook_allowance import for_hooks
 from advisor.kinds.kind import Kind
 from advisor.kinds.plan.run import Arguments, run
 from advisor.kinds.plan.view import view
@@ -11,5 +11,5 @@ KIND = Kind(
     run=run,
     view=view,
     follow_up=FREE_QUESTION,
-    allowance=allowances.for_hooks,
+    allowance=for_hooks,
 )
