@@ -11,6 +11,9 @@ RECORDS = {
     "# 7. Use SQL\n\n## Status\nAccepted\n\n## Context\nc\n\n## Decision\nd\n": "7. Use SQL",
     "---\nstatus: proposed\ntitle: 'Events'\n---\n## Considered Options\n* a\n": "Events",
     "<!-- a template's\nnote -->\r\nCaching\r\n=======\r\nRequest: GET /orders\r\n": "Caching",
+    "# Orders API\n## Context\nc\n## Decision\nd\n## Request\nPOST /o\n": "Orders API",
+    "# Billing\n## Context\nc\n## Boundaries\nb\n## Decision\nd\n": "Billing",
+    "# Tracing\nWe pass:\n- context: the trace\n- request: its id\n": "Tracing",
     "Events or polling?": "Events or polling?",
 }
 
@@ -28,6 +31,7 @@ def test_a_person_may_give_any_note_and_an_agent_only_a_packet(desk, note, about
     ("text", "cause"),
     [
         (PACKET.replace("## OPTIONS", ""), "OPTIONS section is missing"),
+        (PACKET.replace("## DECISION", ""), "DECISION section is missing"),
         ("REQUEST: pick one", "DECISION section is missing"),
         ("**Decision**\nd\n**Boundaries**\nb", "CONTEXT section is missing"),
         (" \n", "no text"),

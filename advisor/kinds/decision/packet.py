@@ -11,6 +11,8 @@ from advisor.kinds import fences
 SECTIONS = ("DECISION", "CONTEXT", "OPTIONS", "BOUNDARIES", "REQUEST")
 # Decision records and design notes often have the other three.
 _TELLING = ("BOUNDARIES", "REQUEST")
+# A decision record leads up to its decision, where a packet opens with it.
+_OPENING_A_RECORD = ("CONTEXT", "OPTIONS")
 _HEADING = re.compile(
     r"""
     (?P<lead>
@@ -51,13 +53,13 @@ class _Heading(NamedTuple):
 
 
 def is_meant(text: str) -> bool:
-    """Whether it has BOUNDARIES or REQUEST, in capitals or in the style of another section."""
+    """Whether it was written as a packet, though perhaps with a section missing."""
     headings = list(_headings(text))
-    for telling in {(one.name, one.style) for one in headings if one.name in _TELLING}:
-        name, style = telling
-        if style.capitals or any(one.style == style and one.name != name for one in headings):
-            return True
-    return False
+    telling = {name for name in _TELLING if _has_section(name, headings)}
+    if headings and headings[0].name in _OPENING_A_RECORD:
+        # A record about an API has a "Request", and one about modules has "Boundaries".
+        return telling == set(_TELLING)
+    return bool(telling)
 
 
 def sections(packet: str) -> dict[str, Section]:
@@ -92,6 +94,13 @@ def _headings(packet: str) -> Iterator[_Heading]:
                 start=line.offset,
                 body=line.offset + match.end(),
             )
+
+
+def _has_section(name: str, headings: list[_Heading]) -> bool:
+    """A heading counts if it is in capitals, or in the style of another section's."""
+    others_styles = {one.style for one in headings if one.name != name}
+    styles = {one.style for one in headings if one.name == name}
+    return any(style.capitals or style in others_styles for style in styles)
 
 
 def _choose(headings: list[_Heading]) -> list[_Heading]:
