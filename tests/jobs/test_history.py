@@ -1,5 +1,7 @@
 """Yesterday's advice."""
 
+import os
+import pty
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -36,6 +38,19 @@ def test_history_says_what_each_was_about(past):
     shown = past.run("advisor", "history").stdout
     assert "Which CACHE should we use?" in shown
     assert "Should checkout publish `order.placed`" in shown
+
+
+def test_a_narrow_terminal_gets_rows_that_fit_and_a_pipe_the_table(past):
+    narrow = {"COLUMNS": "80", "TERM": "unknown"}
+    ours, theirs = pty.openpty()
+    past.start("advisor", "history", "--all", stdout=theirs, env=narrow).communicate()
+    os.close(theirs)
+    lines = os.read(ours, 1 << 16).decode().splitlines()
+    os.close(ours)
+    assert max(map(len, lines)) <= 80
+    assert "Should checkout publish `order.placed`" in lines[0]
+    assert "decision, standard, accepted, 120 tokens" in lines[1]
+    assert past.run("advisor", "history", env=narrow).stdout.startswith("id        started")
 
 
 def test_a_search_looks_at_questions_and_answers_as_plain_words(past):

@@ -7,6 +7,7 @@ import click
 from advisor.core import moments
 from advisor.core.text import count, shortened
 from advisor.doors import options, output
+from advisor.doors.cli.drawing import terminal
 from advisor.exhibits.workspace import root_of
 from advisor.jobs import history as past
 from advisor.kinds import registry
@@ -62,27 +63,39 @@ def history(
     if not found.consultations:
         none = "None matches." if search or since or kind else "No consultations yet."
         output.finish(f"{none}\n" if everywhere else f"{none} For other workspaces, add --all.\n")
-    output.finish(f"{_rows(found, everywhere)}\n{_totals(found)}")
+    listed = _table(found, everywhere)
+    if terminal.is_too_narrow_for(listed):
+        listed = terminal.entries(_entry(row, everywhere) for row in found.consultations)
+    output.finish(f"{listed}\n{_totals(found)}")
 
 
-def _rows(found: past.History, everywhere: bool) -> str:
-    place = ["workspace"] if everywhere else []
-    rows = [["id", "started", "kind", "tier", "outcome", "tokens", "time", *place, "about"]]
-    for row in found.consultations:
-        rows.append(
-            [
-                row.consultation_id[:8],
-                datetime.fromisoformat(row.started).astimezone().strftime("%m-%d %H:%M"),
-                "(member)" if row.part_of else row.kind,
-                row.tier,
-                row.error or row.outcome,
-                f"{row.usage.tokens:,}",
-                _seconds(row.duration_ms),
-                *([row.workspace] if everywhere else []),
-                shortened(row.about or "", _LONGEST_ABOUT),
-            ]
-        )
-    return output.columns(rows)
+def _table(found: past.History, everywhere: bool) -> str:
+    columns = ["id", "started", "kind", "tier", "outcome", "tokens", "time"]
+    columns += ["workspace", "about"] if everywhere else ["about"]
+    rows = [[cells[name] for name in columns] for cells in map(_cells, found.consultations)]
+    return output.columns([columns, *rows])
+
+
+def _entry(row: past.Row, everywhere: bool) -> terminal.Entry:
+    cells = _cells(row)
+    details = ["{started}, {kind}, {tier}, {outcome}, {tokens} tokens, {time}".format_map(cells)]
+    if everywhere:
+        details.append(cells["workspace"])
+    return terminal.Entry(key=cells["id"], title=cells["about"], details=details)
+
+
+def _cells(row: past.Row) -> dict[str, str]:
+    return {
+        "id": row.consultation_id[:8],
+        "started": datetime.fromisoformat(row.started).astimezone().strftime("%m-%d %H:%M"),
+        "kind": "(member)" if row.part_of else row.kind,
+        "tier": row.tier,
+        "outcome": row.error or row.outcome,
+        "tokens": f"{row.usage.tokens:,}",
+        "time": _seconds(row.duration_ms),
+        "workspace": row.workspace,
+        "about": shortened(row.about or "", _LONGEST_ABOUT),
+    }
 
 
 def _totals(found: past.History) -> str:

@@ -4,8 +4,10 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain, zip_longest
+from typing import NamedTuple
 
 from rich import progress as spinners
+from rich.cells import cell_len
 from rich.console import Console, Group, RenderableType
 from rich.padding import Padding
 from rich.syntax import Syntax
@@ -28,6 +30,12 @@ _CHECK_STYLES = {"ok": "green", "warn": "yellow", "fail": "bold red", "skip": "d
 _NARROWEST_COLUMN = 36
 
 
+class Entry(NamedTuple):
+    key: str
+    title: str
+    details: Sequence[str]
+
+
 def is_watched() -> bool:
     """Whether stdout is a terminal."""
     return os.isatty(1)
@@ -42,6 +50,25 @@ def draw(blocks: Iterable[Block], console: Console | None = None) -> str:
             # Left to the terminal to wrap, a path or a command stays whole when it is copied.
             stays_whole = isinstance(placed.block, Heading | Note | Data)
             console.print(_placed(placed, console.width), soft_wrap=stays_whole)
+    return captured.get()
+
+
+def is_too_narrow_for(printed: str) -> bool:
+    """A pipe never is."""
+    width = _console().width
+    return is_watched() and any(cell_len(line) > width for line in printed.splitlines())
+
+
+def entries(listed: Iterable[Entry]) -> str:
+    """In place of a table that would wrap: each title beside its key, and its details below."""
+    rows = []
+    for entry in listed:
+        title = [Text(one_line(entry.title))] if entry.title else []
+        details = [Text(one_line(detail), "dim") for detail in entry.details]
+        rows.append((Text(f"{entry.key}  ", "bold"), Text("\n").join([*title, *details])))
+    console = _console()
+    with console.capture() as captured:
+        console.print(_hanging(rows))
     return captured.get()
 
 
