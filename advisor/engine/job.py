@@ -41,7 +41,7 @@ class Job:
             self._lease = _claim(self.id, paths.home() / _RUN)
         except OSError as error:
             if error.errno in _READ_ONLY:
-                raise _read_only(paths.home()) from None
+                raise read_only_home() from None
             if error.errno not in leases.DISK_FULL:
                 raise
             self._lease = _claim(self.id, leases.make_spare() / _RUN)
@@ -122,12 +122,13 @@ def _claim(identifier: str, under: Path) -> leases.Lease:
     return lease
 
 
-def _read_only(folder: Path) -> AdvisorError:
+def read_only_home() -> AdvisorError:
+    folder = paths.home()
     if programs.may_be_sandboxed():
         return sandboxed(f"it may not write to {folder}")
     return AdvisorError(
         "config_invalid",
         f"The product's folder, {folder}, cannot be written to.",
-        "Make it writable, or set ADVISOR_HOME to a folder that is.",
+        paths.MAKE_HOME_WRITABLE,
         "folder_read_only",
     )

@@ -8,7 +8,7 @@ from advisor import hosts
 from advisor.core.errors import AdvisorError
 from advisor.core.records import BACKENDS, HOSTS, Check
 from advisor.core.text import count
-from advisor.engine import failures
+from advisor.engine import failures, job
 from advisor.exhibits.workspace import root_of
 from advisor.jobs import running
 from advisor.kinds import continuity
@@ -70,6 +70,8 @@ def _host(host: str, settings: Settings, *, advises: bool) -> Iterator[Check]:
 
 
 def _store(settings: Settings) -> Iterator[Check]:
+    if not paths.home_is_writable():
+        raise job.read_only_home()
     total = texts = usable = 0
     if database.path().exists():
         workspace = root_of(paths.current_folder())

@@ -55,6 +55,10 @@ class Stage:
             stdin=self.packet,
             watch=process.within(120, "The selftest"),
         )
+        if not done.stdout:
+            last_words = done.stderr.strip().rpartition("\n")[2]
+            message = f"The wrapper did not start in the throwaway home: {last_words}"
+            raise AdvisorError("internal", message, "Reinstall codex-advisor.")
         return Envelope.from_line(done.stdout.decode())
 
 

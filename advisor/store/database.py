@@ -30,6 +30,8 @@ def transaction() -> Iterator[sqlite3.Connection]:
             yield db
             db.execute("COMMIT")
     except (sqlite3.Error, OSError) as error:
+        if not paths.home_is_writable():
+            raise _unavailable("is in a read-only folder", paths.MAKE_HOME_WRITABLE) from None
         raise _unavailable(
             f"cannot be used: {getattr(error, 'strerror', None) or error}",
             "Free some disk space or, if the file is damaged, move it away; it is left as it is.",

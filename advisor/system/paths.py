@@ -8,6 +8,7 @@ from typing import BinaryIO
 
 from advisor.core.errors import AdvisorError
 
+MAKE_HOME_WRITABLE = "Make it writable, or set ADVISOR_HOME to a folder that is."
 _PACKAGE = Path(__file__).parent.parent
 
 
@@ -29,6 +30,12 @@ def home() -> Path:
         return Path.home() / "Library/Application Support/codex-advisor"
     data = os.environ.get("XDG_DATA_HOME", "")
     return (Path(data) if os.path.isabs(data) else Path.home() / ".local/share") / "codex-advisor"
+
+
+def home_is_writable() -> bool:
+    """Or can be made, if it is not there yet."""
+    nearest = next(folder for folder in (home(), *home().parents) if os.path.exists(folder))
+    return os.access(nearest, os.W_OK)
 
 
 def private_folder(folder: Path) -> Path:

@@ -162,6 +162,10 @@ def test_a_read_only_folder_is_named_and_called_a_sandbox_only_in_an_agents_shel
     assert (result.code, str(world.state) in result.message) == ("config_invalid", True)
     inside = world.run(*command, stdin=PACKET, env={"CODEX_SANDBOX": "seatbelt"})
     assert envelope(inside).code == "sandboxed"
+    for name in ("history", "doctor"):
+        script = f'{mount}; exec "$0" {name} --json'
+        done = world.run("unshare", "-rm", "sh", "-c", script, BIN / "advisor")
+        assert (done.returncode, "Make it writable" in done.stdout) == (1, True)
 
 
 def test_without_posix_locks_the_hint_names_wsl(world):
