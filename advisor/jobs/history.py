@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
+from functools import partial
 from sqlite3 import Connection
 
 from advisor.core import text
@@ -77,16 +78,15 @@ def listing(
     scope: Scope, most: int = SHOWN, search: str | None = None, since: datetime | None = None
 ) -> History:
     """The latest consultations. Each word of `search` must be in the question or the answer."""
-    where, values = scope.condition()
-    if since:
-        where += " AND started >= ?"
-        values.append(since.timestamp())
     words = (search or "").casefold().split()
-    if words:
-        where += " AND (SELECT matches(question, envelope) FROM texts WHERE id = consultations.id)"
     with settling.settled_store() as db:
-        db.create_function("matches", 2, lambda question, line: _matches(words, question, line))
-        entries = consultations.select(db, f"{where} ORDER BY number DESC LIMIT ?", *values, most)
+        entries = consultations.recent(
+            db,
+            scope,
+            most=most,
+            since=since.timestamp() if since else None,
+            matches=partial(_matches, words) if words else None,
+        )
         return History([_row(db, entry) for entry in entries], consultations.totals(db, scope))
 
 

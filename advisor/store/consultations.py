@@ -2,6 +2,7 @@
 
 import json
 import os
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from sqlite3 import Connection, Row
@@ -147,6 +148,25 @@ def latest(db: Connection, scope: Scope) -> Entry | None:
     where, values = scope.condition()
     found = select(db, f"{where} AND job = id ORDER BY number DESC LIMIT 1", *values)
     return found[0] if found else None
+
+
+def recent(
+    db: Connection,
+    scope: Scope,
+    *,
+    most: int,
+    since: float | None,
+    matches: Callable[[str | None, str], bool] | None,
+) -> list[Entry]:
+    """Newest first. `matches` is asked about each stored question and envelope."""
+    where, values = scope.condition()
+    if since is not None:
+        where += " AND started >= ?"
+        values.append(since)
+    if matches:
+        db.create_function("matches", 2, matches)
+        where += " AND (SELECT matches(question, envelope) FROM texts WHERE id = consultations.id)"
+    return select(db, f"{where} ORDER BY number DESC LIMIT ?", *values, most)
 
 
 def in_thread(db: Connection, thread_id: str) -> list[Entry]:

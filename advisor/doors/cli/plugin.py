@@ -129,4 +129,4 @@ def _in_each_host(agent: str, steps: list[Step]) -> None:
         except Exception as error:
             output.complain(failures.describe(error), host)
             status = 1
-    raise SystemExit(status)
+    output.finish("", status)
