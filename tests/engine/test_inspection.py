@@ -2,7 +2,6 @@
 
 import ast
 import inspect
-from dataclasses import replace
 
 import pytest
 
@@ -44,7 +43,7 @@ def verdict(judge, flaw, resumed):
     evidence = Evidence("child")
     vars(evidence).update(SOUND | flaw)
     try:
-        judge(evidence, replace(EXPECTED, resumed=resumed), backends.get("codex"))
+        judge(evidence, EXPECTED._replace(resumed=resumed), backends.get("codex"))
     except AdvisorError as error:
         return error.detail
     return None

@@ -32,6 +32,7 @@ def test_a_person_may_give_any_note_and_an_agent_only_a_packet(desk, note, about
     [
         (PACKET.replace("## OPTIONS", ""), "OPTIONS section is missing"),
         (PACKET.replace("## DECISION", ""), "DECISION section is missing"),
+        ("CONTEXT: c\nREQUEST: pick one", "DECISION section is missing"),
         ("REQUEST: pick one", "DECISION section is missing"),
         ("**Decision**\nd\n**Boundaries**\nb", "CONTEXT section is missing"),
         (" \n", "no text"),

@@ -55,6 +55,8 @@ class _Heading(NamedTuple):
 def is_meant(text: str) -> bool:
     """Whether it was written as a packet, though perhaps with a section missing."""
     headings = list(_headings(text))
+    if any(one.name in _TELLING and one.style.capitals for one in headings):
+        return True
     telling = {name for name in _TELLING if _has_section(name, headings)}
     if headings and headings[0].name in _OPENING_A_RECORD:
         # A record about an API has a "Request", and one about modules has "Boundaries".
@@ -97,10 +99,10 @@ def _headings(packet: str) -> Iterator[_Heading]:
 
 
 def _has_section(name: str, headings: list[_Heading]) -> bool:
-    """A heading counts if it is in capitals, or in the style of another section's."""
+    """A heading counts if it is in the style of another section's."""
     others_styles = {one.style for one in headings if one.name != name}
     styles = {one.style for one in headings if one.name == name}
-    return any(style.capitals or style in others_styles for style in styles)
+    return not styles.isdisjoint(others_styles)
 
 
 def _choose(headings: list[_Heading]) -> list[_Heading]:
