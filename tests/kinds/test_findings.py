@@ -355,3 +355,35 @@ def test_a_person_dismisses_and_undoes_but_an_agent_cannot(either):
     assert reviewed().done.returncode == 0
     assert either.run("advisor", "dismiss", "--undo", identifier).returncode == 0
     assert reviewed().done.returncode == 3
+
+
+TWINS = {
+    "app.py": f"{MEAN}{PADDING}def rate(rows):\n    {FAULT}\n",
+    "one_def.py": f"{MEAN}{PADDING.replace('value', '    value')}    if x:\n        {FAULT}\n",
+    "not_parsed.kt": f"{MEAN}{PADDING}def rate(rows):\n    {FAULT}\n",
+}
+
+
+@pytest.mark.parametrize("name", TWINS)
+def test_a_mended_line_is_resolved_though_another_reads_the_same(desk, name):
+    desk.commit({name: TWINS[name].replace(FAULT, "pass", 1)})
+    desk.write(name, TWINS[name])
+    ((identifier, _),) = marks(advice(desk, fault(name)))
+    desk.write(name, TWINS[name].replace(MEAN, MENDED))
+    assert resolved(advice(desk, no_context=True)) == [identifier]
+
+
+@pytest.mark.parametrize("name", TWINS)
+def test_a_dismissal_does_not_pass_to_a_line_that_reads_the_same(desk, name):
+    desk.commit()
+    desk.write(name, TWINS[name])
+    ((identifier, _),) = marks(advice(desk, fault(name)))
+    dismiss(desk, identifier)
+    desk.write(name, TWINS[name].replace(MEAN, MENDED))
+    assert [status for _, status in marks(advice(desk, fault(name, line=84)))] == ["new"]
+
+
+def test_a_dismissal_follows_its_function_into_a_class(desk, first):
+    dismiss(desk, first)
+    desk.write("app.py", "class Table:\n  " + MEAN)
+    assert advice(desk, fault(line=3))["findings"] == []

@@ -45,11 +45,12 @@ class Code:
         if line not in self._lines:
             return adrift(line, quote)
         numbers = _telling(self._lines, kept) or [line]
+        first = numbers[0]
         return Anchor(
-            line=numbers[0],
+            line=first,
             lines=[digest(self._lines[number]) for number in numbers],
-            owner=self._owner(numbers[0]),
-            neighbours=self._neighbours(numbers[0]),
+            owner=self._place(first) if self._has_twin(first) else self._owner(first),
+            neighbours=self._neighbours(first),
         )
 
     def find(self, anchor: Anchor) -> range | None:
@@ -58,21 +59,31 @@ class Code:
             return self._find_removed(anchor)
         starts = sorted(self._numbers.get(anchor.lines[0], ()), key=lambda n: abs(n - anchor.line))
         spans = [span for start in starts[:50] if (span := self._span_from(start, anchor))]
-        return max(spans, key=lambda span: self.likeness(anchor, span[0]), default=None)
+        same = [span for span in spans if self._is_in_its_place(anchor, span[0])]
+        return max(same, key=lambda span: self.likeness(anchor, span[0]), default=None)
+
+    def has_lines(self, anchor: Anchor) -> bool:
+        return all(line in self._numbers for line in anchor.lines)
 
     def has_removed(self, anchor: Anchor) -> bool:
         return set(anchor.lines) <= set(map(digest, self._removed.values()))
 
     def likeness(self, anchor: Anchor, line: int) -> tuple[bool, bool]:
         """Tells apart lines that read the same."""
-        return anchor.owner == self._owner(line), anchor.neighbours == self._neighbours(line)
+        has_owner = anchor.owner in (self._owner(line), self._place(line))
+        return has_owner, anchor.neighbours == self._neighbours(line)
+
+    def _is_in_its_place(self, anchor: Anchor, line: int) -> bool:
+        """A line that reads the same elsewhere is other code, unless its owner has a new name."""
+        has_owner, has_neighbours = self.likeness(anchor, line)
+        return has_owner or (has_neighbours and anchor.owner not in self._every_owner)
 
     def _find_removed(self, anchor: Anchor) -> range | None:
         """By their old numbers. A removal stands, in this diff or not, until the lines are back."""
         if self.has_removed(anchor):
             same = [n for n, text in self._removed.items() if digest(text) == anchor.lines[0]]
             first = min(same, key=lambda number: abs(number - anchor.line))
-        elif self.is_known and not all(line in self._numbers for line in anchor.lines):
+        elif self.is_known and not self.has_lines(anchor):
             first = anchor.line
         else:
             return None
@@ -94,9 +105,22 @@ class Code:
             numbers[digest(text)].append(number)
         return dict(numbers)
 
+    @cached_property
+    def _every_owner(self) -> set[str]:
+        return {*map(self._owner, self._lines), *map(self._place, self._lines)}
+
     def _owner(self, line: int) -> str:
-        around = self._source.enclosing(line) if self._source else []
-        return digest(*(definition.name for definition in around))
+        if not self._source:
+            return ""
+        return digest(*(definition.name for definition in self._source.enclosing(line)))
+
+    def _has_twin(self, line: int) -> bool:
+        others = set(self._numbers[digest(self._lines[line])]) - {line}
+        return self._owner(line) in map(self._owner, others)
+
+    def _place(self, line: int) -> str:
+        """Stands for the owner of a line that is there twice."""
+        return digest(self._owner(line), self._neighbours(line))
 
     def _neighbours(self, line: int) -> str:
         return digest(self._lines.get(line - 1, ""), self._lines.get(line + 1, ""))

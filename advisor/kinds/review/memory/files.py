@@ -43,8 +43,10 @@ class Files:
         # Git knows nothing of the renaming of a file that is new on both sides of it.
         is_gone = not os.path.lexists(self._subject.revision.workspace.root / file)
         if is_gone and not remembered.anchor.is_removed:
-            for path, code in self._as_shown:
-                if lines := code.find(remembered.anchor):
+            paths = [path for path, code in self._as_shown if code.has_lines(remembered.anchor)]
+            self.read(paths)
+            for path in paths:
+                if lines := self.code(path).find(remembered.anchor):
                     return Earlier(remembered, path, lines)
         return Earlier(remembered, file, None)
 
