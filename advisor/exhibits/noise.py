@@ -26,7 +26,15 @@ _MINIFIED_LINE = 1000
 _LARGE_DOCUMENT = 100_000
 _MANY_RECORDS = 32_000
 _HEADER_LINES = 30
-_COMMENT = re.compile(r"""^[ \t]*(?://|\#|/\*|\*|<!--|--|;|%|\{-|\(\*|\"\"\").*""", re.MULTILINE)
+# A generator holds the same words further down, in the text that it writes.
+_OPENING_COMMENTS = re.compile(
+    r"""(?: \s+
+      | /\*.*?(?:\*/|\Z) | <!--.*?(?:-->|\Z) | \"{3}.*?(?:\"{3}|\Z) | \{-.*?-\} | \(\*.*?\*\)
+      | (?://|\#|--|;|%)[^\n]*
+      | (?:<\?|['"]use[ ]|package[ ])[^\n]*    # what may have to come first
+    )*+""",
+    re.VERBOSE | re.DOTALL,
+)
 _SAYS_GENERATED = re.compile(
     r"\b(?:code|auto|automatically|is|was|been)[ -]?generated\b"
     r"|\bgenerated(?: (?:by|from|with|using|file|code|automatically)\b| ?[,.:;!-])",
@@ -179,6 +187,7 @@ def _mark_in(path: str, start: bytes) -> str | None:
     if b"generated" not in start.lower():
         return None
     top = b"\n".join(start.split(b"\n", _HEADER_LINES)[:_HEADER_LINES]).decode(errors="replace")
-    header = " ".join(_COMMENT.findall(top))
+    opening = _OPENING_COMMENTS.match(top.removeprefix("\ufeff"))
+    header = " ".join(opening[0].split()) if opening else ""
     is_marked = _SAYS_GENERATED.search(header) and _SAYS_HANDS_OFF.search(header)
     return _GENERATED if is_marked or "@generated" in header else None

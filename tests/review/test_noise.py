@@ -130,8 +130,14 @@ def test_large_new_code_that_calls_itself_noise_is_missing(desk, name):
     assert (sent(result), missing(result)) == (["a.py"], [name])
 
 
-def test_a_generator_is_not_taken_for_what_it_writes(desk):
-    source = f"# Writes the generated files; do not edit those.\nHEADER = {HEADER!r}\n"
+@pytest.mark.parametrize(
+    "source",
+    [
+        f"# Writes the generated files; do not edit those.\nHEADER = {HEADER!r}\n",
+        f'#!/usr/bin/env python\nTEMPLATE = """\n{HEADER}"""\n',
+    ],
+)
+def test_a_generator_is_not_taken_for_what_it_writes(desk, source):
     desk.commit({"generate.py": source})
     desk.write("generate.py", source + "run()\n")
     assert sent(reviewed(desk)) == ["generate.py"]
