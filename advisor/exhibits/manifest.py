@@ -4,6 +4,7 @@ import hashlib
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import cache
 from typing import NamedTuple
 
 from advisor.exhibits import research
@@ -37,6 +38,7 @@ class Manifest:
     def __init__(self) -> None:
         self._passages: dict[Entry, Passage] = {}
         self._evidence: dict[str, list[Entry]] = defaultdict(list)
+        self._joined = cache(Passage.joined)
 
     @classmethod
     def recovered(cls, entries: Iterable[Entry], prompts: Iterable[str]) -> "Manifest":
@@ -59,16 +61,13 @@ class Manifest:
     def locate(self, file: str, line: int, quote: str) -> Place | None:
         """Where the quotation really stands in that file; the place nearest `line` if several."""
         paths = self._paths_called(file)
-        for reading in readings(quote):
-            found = [
-                (entry, match)
-                for path in paths
-                for entry in self._evidence[path]
-                if (match := self._passages[entry].find(reading, line))
-            ]
-            if len({entry.path for entry, _ in found}) == 1:
-                return _nearest(found, line)
-        return None
+        entries = [entry for path in paths for entry in self._evidence[path]]
+        apart = {entry: self._passages[entry] for entry in entries}
+        place = _place_in(apart, line, quote)
+        if place or len(paths) > 1 or len(entries) < 2:
+            return place
+        # Related code goes on where a hunk ends, and a quotation may run from one into the other.
+        return _place_in({entries[0]: self._joined(tuple(apart.values()))}, line, quote)
 
     def _keep(self, entry: Entry, body: str) -> None:
         if entry in self._passages:
@@ -90,6 +89,18 @@ class Manifest:
             endings = [path for path in self._evidence if bare.endswith(f"/{path}")]
             return [max(endings, key=len)] if endings else []
         return [path for path in self._evidence if path.endswith(f"/{bare}")]
+
+
+def _place_in(passages: dict[Entry, Passage], line: int, quote: str) -> Place | None:
+    for reading in readings(quote):
+        found = [
+            (entry, match)
+            for entry, passage in passages.items()
+            if (match := passage.find(reading, line))
+        ]
+        if len({entry.path for entry, _ in found}) == 1:
+            return _nearest(found, line)
+    return None
 
 
 def _nearest(found: list[tuple[Entry, Match]], line: int) -> Place:

@@ -66,6 +66,8 @@ SENT = manifest_of(*map(diffs.to_exhibit, patch.changes(DIFF)))
         ("L51-52: if c == h {\nlimit = 300", 1, 51),
         ("51+|if c == h { 52+|limit = 300", 1, 51),
         ("**limit = 300**", 1, 52),
+        ("`limit = 300`.", 1, 52),
+        ("second = new\\_way(2)", 1, 11),
         ("<code>limit = 300</code>", 1, 52),
         ("```go limit = 300```", 1, 52),
         ("`limit = 300` (line 52)", 1, 52),
@@ -105,6 +107,24 @@ def test_a_file_is_known_by_its_other_names(file):
 @pytest.mark.parametrize("file", ["other.py", "lib/calc.py", "alc.py", "/repo/lib/calc.py", ""])
 def test_another_file_is_not(file):
     assert SENT.locate(file, 11, "second = new_way(2)") is None
+
+
+@pytest.mark.parametrize(
+    ("quote", "found"),
+    [
+        ("third = compute(3)\nline_13()", 12),
+        ("line_9()\nfirst = compute(1)\nsecond = old_way(2)", 9),
+        ("second = new_way(2) ... line_14()", 11),
+        ("third = compute(3)\nline_14()", None),
+        ("line_14()\nfirst = compute(1)", None),
+    ],
+)
+def test_a_quote_may_run_from_a_hunk_into_the_code_around_it(quote, found):
+    whole = "".join(f"line_{number}()\n" for number in range(1, 60))
+    around = [exhibit.from_text("src/calc.py", whole, span) for span in ((8, 9), (13, 14))]
+    sent = manifest_of(*map(diffs.to_exhibit, patch.changes(DIFF)), *around)
+    place = sent.locate("src/calc.py", 11, quote)
+    assert (place and place.line) == found
 
 
 def test_a_base_name_that_could_mean_two_files_means_none():

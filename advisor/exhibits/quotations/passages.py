@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
 from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
@@ -36,6 +37,22 @@ class Passage:
 
     def __init__(self, body: str) -> None:
         self._body = body
+
+    @classmethod
+    def joined(cls, passages: Iterable["Passage"]) -> "Passage":
+        """The lines of several exhibits of one file, each in its place."""
+        placed: dict[tuple[int, bool, int], Line] = {}
+        for passage in passages:
+            lines = list(exhibit.lines_of(passage._body))
+            for number, line in zip(_new_numbers(lines), lines, strict=True):
+                if line:
+                    placed.setdefault((number, line.mark != "-", line.number), line)
+        rows: list[Line | None] = []
+        previous = 0
+        for (number, *_), line in sorted(placed.items()):
+            rows += [None, line] if number > previous + 1 else [line]
+            previous = number
+        return cls(exhibit.numbered(rows))
 
     def find(self, reading: Reading, line: int) -> Match | None:
         matches = [match for side in self._sides for match in side.find(reading, line)]

@@ -32,7 +32,7 @@ _ANY_PREFIX = re.compile(
     )""",
     re.MULTILINE | re.VERBOSE,
 )
-_MARKUP = re.compile(r"</?(?:code|pre)>|^```\w+ |```$|^\*\*|\*\*$")
+_MARKUP = re.compile(r"</?(?:code|pre)>|^```\w+ |```$|^\*\*|\*\*$|(?<=`)[.,]$")
 # `one piece` and `another`
 _BETWEEN_SPANS = re.compile(r"`(?:[,;]? (?:and |then |and then |vs\.? )?|\n+)`")
 # What a model adds to point at a line. An ordinary comment could be one that it made up.
@@ -93,7 +93,7 @@ def _unwrapped(quote: str) -> Iterator[str]:
     if plain.startswith(("'", '"')) and plain.endswith(plain[0]):
         yield plain[1:-1]
     # Escaped once too often.
-    yield text.replace("\\n", "\n").replace("\\t", "\t").replace('\\"', '"')
+    yield text.replace("\\n", "\n").replace("\\t", "\t").replace('\\"', '"').replace("\\_", "_")
     yield html.unescape(text)
 
 
