@@ -20,8 +20,13 @@ def test_messages_about_work_that_is_not_sent_stay_back(branch):
     branch.git("add", "-A")
     branch.git("commit", "-qm", "Prepare the takeover")
     branch.settings('[projects]\ndeny = ["~/project/closed"]')
-    reviewed(branch, base="main")
-    assert ("Add the mean" in said(branch), "takeover" in said(branch)) == (True, False)
+    log, mails = (
+        diff(branch, "log", "-p", "main.."),
+        diff(branch, "format-patch", "--stdout", "main"),
+    )
+    for arguments in ({"base": "main"}, {"patch": log}, {"patch": mails}):
+        reviewed(branch, **arguments)
+        assert ("Add the mean" in said(branch), "takeover" in said(branch)) == (True, False)
 
 
 def test_every_subject_line_of_a_wordy_branch_is_kept(branch):

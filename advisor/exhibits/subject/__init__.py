@@ -117,7 +117,7 @@ def of_patch(
         exhibits=found,
         scope=Extent(name=extent.PATCH, paths=tuple(paths)).of(found),
         revision=revision,
-        briefing=intent.claim(source.messages()) + governing,
+        briefing=intent.claim(source.messages(sent)) + governing,
     )
 
 

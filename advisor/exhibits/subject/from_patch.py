@@ -2,8 +2,9 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from advisor.exhibits import decoding, diffs, exhibit, file_types, files, noise
 from advisor.exhibits.diffs import patch
@@ -43,12 +44,17 @@ class SuppliedPatch:
         self.changes = [self._placed(change) for change in patch.changes(self._text)]
         self._by_candidate: dict[Candidate, Change] = {}
 
-    def messages(self) -> list[str]:
-        """The commit messages of `git format-patch`, `git show` and `git log -p`."""
+    def messages(self, paths: Iterable[str]) -> list[str]:
+        """From `git format-patch`, `git show` or `git log -p`: the commits that touch `paths`."""
         text = self._text.replace("\r\n", "\n")
-        mails = [f"{mail['subject']}\n{mail['body']}" for mail in _MAIL.finditer(text)]
-        logs = [re.sub(r"(?m)^    ", "", commit["body"]) for commit in _LOG.finditer(text)]
-        return mails + logs
+        said = {one.start(): f"{one['subject']}\n{one['body']}" for one in _MAIL.finditer(text)}
+        said |= {one.start(): re.sub(r"(?m)^    ", "", one["body"]) for one in _LOG.finditer(text)}
+        wanted = set(paths)
+        return [
+            said[start]
+            for start, end in pairwise([*sorted(said), len(text)])
+            if any(self._placed(one).path in wanted for one in patch.changes(text[start:end]))
+        ]
 
     def candidates(self) -> list[Candidate]:
         spellings = {id(change): self._spellings(change) for change in self.changes}
