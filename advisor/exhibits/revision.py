@@ -55,15 +55,20 @@ class Revision:
 
     def read(self, path: str, limit: int = files.FILE_LIMIT) -> str:
         """A file that was asked for by name. Raises Omitted, with the reason."""
-        name = os.path.relpath(self.workspace.root / path, self.workspace.root)
-        if name.split("/")[0] == "..":
-            raise Omitted(exhibit.OUTSIDE)
-        if self.tip is None or self._is_installed(name):
-            name = self.follow(self.workspace.root / name)
+        name = self.real_name(path)
         outcome = self.texts(self.privacy.reasons_if_named([name]), limit)[name]
         if isinstance(outcome, Omitted):
             raise outcome
         return outcome.content
+
+    def real_name(self, path: str) -> str:
+        """Links are followed in the files as they are, and so in libraries, as pnpm's need."""
+        name = os.path.relpath(self.workspace.root / path, self.workspace.root)
+        if name.split("/")[0] == "..":
+            raise Omitted(exhibit.OUTSIDE)
+        if self.tip is None or file_types.library_folder(name):
+            return self.follow(self.workspace.root / name)
+        return name
 
     def read_many(self, paths: Iterable[str], limit: int = files.FILE_LIMIT) -> dict[str, str]:
         """Those of the files that may be sent, and are text of at most `limit` bytes each."""

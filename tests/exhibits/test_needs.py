@@ -197,3 +197,27 @@ def test_what_did_not_fit_in_one_round_is_met_in_the_next(advisor):
     assert len(advisor.supply.unmet) == 2
     advisor.asks(definition="Cart")
     assert advisor.supply.unmet == []
+
+
+@pytest.mark.parametrize("tip", [None, "HEAD"])
+@pytest.mark.parametrize("path", ["left-pad", "node_modules/left-pad/index.js"])
+@pytest.mark.parametrize("more", [{}, {"search": "pad("}, {"definition": "pad"}])
+def test_a_library_is_found_through_its_link(advisor, desk, tip, path, more):
+    real = ".pnpm/left-pad@1/node_modules/left-pad"
+    desk.write(f"node_modules/{real}/index.js", "function pad() { LIBRARY }\n")
+    (desk.project / "node_modules/left-pad").symlink_to(real)
+    assert "LIBRARY" in Advisor(desk, tip).asks(path=path, **more)
+
+
+def test_a_commit_is_not_said_to_lack_a_submodules_file(advisor, desk):
+    module = desk.write("module/lib.py", "x = 1\n").parent
+    for command in (["init", "-q"], ["add", "-A"], ["commit", "-qm", "Start"]):
+        desk.git(*command, cwd=module)
+    advisor = Advisor(desk, desk.commit())
+    assert "refused (a submodule" in advisor.asks(path="module/lib.py")
+    assert advisor.supply.unmet
+
+
+def test_what_two_needs_lead_to_is_sent_once(advisor):
+    needs = [Need("why", path="a.py"), Need("why", path="./a.py")]
+    assert len(advisor.supply.serve(needs, 150_000).exhibits) == 1

@@ -42,7 +42,7 @@ class Supply:
             self._record(need, reply)
             notes.append(f"{need}: {reply.note}")
             found += reply.exhibits
-        sent = [one for one in found if not one.omitted]
+        sent = [one for one in dict.fromkeys(found) if not one.omitted]
         listed = [one for one in found if one.omitted][:_MOST_LISTED]
         return Served(secrets.mask("\n".join(notes))[0], sent + listed)
 

@@ -95,6 +95,7 @@ def _in_libraries(revision: Revision, inside: str) -> Iterator[str]:
 
 
 def _at(revision: Revision, name: str, span: tuple[int, int] | None) -> Place | None:
+    name = revision.real_name(name)
     try:
         revision.read(name, limit=0)
     except Omitted as omitted:
@@ -102,9 +103,18 @@ def _at(revision: Revision, name: str, span: tuple[int, int] | None) -> Place | 
             return Place(name, span)
         if omitted.reason not in (exhibit.MISSING, "a folder"):
             raise
+        if revision.tip and _is_in_submodule(revision, name):
+            raise Omitted(exhibit.SUBMODULE) from None
         entries = revision.files_below(name)
         return Place(name, entries=tuple(entries)) if entries else None
     return Place(name, span)
+
+
+def _is_in_submodule(revision: Revision, name: str) -> bool:
+    """A commit does not hold such a file, but it would be wrong to say that there is none."""
+    root = revision.workspace.root
+    is_nested = revision.workspace.tree(str(root / name)) not in (None, str(root))
+    return is_nested and not revision.is_installed_folder(name)
 
 
 def _folder(revision: Revision, place: Place, room: Room) -> Iterator[Exhibit]:
