@@ -24,6 +24,8 @@ _MINIFIED_NAME = re.compile(r"[.-]min\.(?:[cm]?js|css)$")
 _MINIFIABLE = ("js", "mjs", "cjs", "css")
 _MINIFIED_LINE = 1000
 _LARGE_DOCUMENT = 100_000
+# People write these by hand, however long they grow.
+_BUILD_FILE = re.compile(r"(?:^|/)(?:(?:pom|build)\.xml|(?:package|composer)\.json)$")
 _MANY_RECORDS = 32_000
 _HEADER_LINES = 30
 # A generator holds the same words further down, in the text that it writes.
@@ -167,7 +169,7 @@ def _looks_like(path: str, sample: Sample, new_records: int = 0) -> str | None:
     if file_types.holds_records(path) and max(sample.size, new_records) > _MANY_RECORDS:
         return "data"
     if file_types.extension(path) in ("json", "xml") and sample.size > _LARGE_DOCUMENT:
-        return "data"
+        return None if _BUILD_FILE.search(path) else "data"
     return sample.mark
 
 

@@ -48,6 +48,10 @@ class Privacy:
             self._known[name] = by_name or by_git.get(name)
         return {name: self._known[name] for name in names}
 
+    def withhold(self, name: str, reason: str) -> None:
+        """For a file that the change has moved from a name that is withheld."""
+        self._known[name] = reason
+
     def reasons_if_named(self, names: Iterable[str]) -> dict[str, str | None]:
         """An installed library's source may be sent when it is named, though git ignores it."""
         reasons = self.reasons(names)

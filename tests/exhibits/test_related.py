@@ -139,6 +139,21 @@ def test_what_still_uses_a_name_that_is_no_longer_imported_is_shown(desk):
     assert "monotonic();" in shown(desk)
 
 
+@pytest.mark.parametrize("names", ["tax_rate as rate", "(\n    tax_rate as rate,\n)"])
+def test_a_callee_is_found_under_the_name_that_an_import_gives_it(desk, names):
+    head = f"from tax import {names}\n" + "\n" * 40
+    desk.commit({"tax.py": function("py", "tax_rate", "in_callee()"), "a.py": f"{head}x = 1\n"})
+    desk.write("a.py", f"{head}x = rate()\n")
+    assert "in_callee" in shown(desk)
+
+
+def test_a_property_that_is_assigned_is_not_taken_for_a_type(desk):
+    reader = function("cs", "Show", "Print(order.NetPrice)")
+    desk.commit({"Order.cs": function("cs", "Settle", "NetPrice = 1"), "Report.cs": reader})
+    desk.write("Order.cs", function("cs", "Settle", "NetPrice = 2"))
+    assert "order.NetPrice" in shown(desk)
+
+
 def test_a_changed_decorator_is_a_change_to_its_function(desk):
     desk.commit({"total.py": f"@cached(5)\n{BEFORE}", "pay.py": CALLER})
     desk.write("total.py", f"@cached(500)\n{BEFORE}")

@@ -387,3 +387,9 @@ def test_a_dismissal_follows_its_function_into_a_class(desk, first):
     dismiss(desk, first)
     desk.write("app.py", "class Table:\n  " + MEAN)
     assert advice(desk, fault(line=3))["findings"] == []
+
+
+def test_a_finding_is_not_followed_out_of_a_file_that_is_kept_back(desk, first):
+    (desk.project / "app.py").rename(desk.project / "stats.py")
+    advice(desk, exclude=["app.py"])
+    assert WORDS not in desk.heard[1].prompt

@@ -96,7 +96,7 @@ EXCUSES = {
         "auth.js": bulk("a") + "evil()\n",
     },
     "a header": {"auth.js": HEADER + bulk("a") + "evil()\n"},
-    "padding": {"package.json": bulk("a") + "evil()\n"},
+    "padding": {"app.json": bulk("a") + "evil()\n"},
     "a small new file with a header": {"new.js": HEADER + "evil()\n"},
     "a small new file's name": {"new.min.js": "evil()\n"},
 }
@@ -104,7 +104,7 @@ EXCUSES = {
 
 @pytest.mark.parametrize("excuse", EXCUSES)
 def test_a_change_cannot_excuse_itself(desk, excuse):
-    desk.commit({"auth.js": bulk("a"), "package.json": "{}\n"})
+    desk.commit({"auth.js": bulk("a"), "app.json": "{}\n"})
     desk.commit(EXCUSES[excuse])
     for arguments in ({"diff": "HEAD"}, {"base": "HEAD~1"}, {"patch": diff(desk, "show")}):
         reviewed(desk, **arguments)
@@ -141,3 +141,9 @@ def test_a_generator_is_not_taken_for_what_it_writes(desk, source):
     desk.commit({"generate.py": source})
     desk.write("generate.py", source + "run()\n")
     assert sent(reviewed(desk)) == ["generate.py"]
+
+
+def test_a_long_build_file_is_no_data(desk):
+    desk.commit({"pom.xml": bulk("a")})
+    desk.write("pom.xml", bulk("a") + "<dependency/>\n")
+    assert sent(reviewed(desk)) == ["pom.xml"]

@@ -191,3 +191,10 @@ def test_an_idle_stdin_holds_nothing_up_and_a_late_patch_is_not_passed_over(dirt
         dirty.model.respond = send_the_patch_first
         assert late.wait(60) == 2
         assert b"--diff -" in late.stdout.read()
+
+
+def test_a_patch_may_name_its_files_from_the_callers_folder(hostless):
+    hostless.commit({"src/a.py": "x = 1\n"})
+    folder = hostless.write("src/a.py", "x = 2\n").parent
+    patch = hostless.run("git", "diff", "--relative", cwd=folder).stdout
+    assert sent(hostless.advisor("review", stdin=patch, cwd=folder)) == ["src/a.py"]

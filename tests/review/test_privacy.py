@@ -205,3 +205,23 @@ def test_a_change_that_is_too_large_to_send_still_reports_the_secret_it_adds(des
     desk.write("rates.csv", "".join([*rows[:9], f"+{AWS_KEY}\n", "3,4\n" * 300_000]))
     (found,) = reviewed(desk)["advice"]["findings"]
     assert (found["file"], found["line"]) == ("rates.csv", 10)
+
+
+@pytest.mark.parametrize("as_patch", [False, True])
+@pytest.mark.parametrize("old_name", [".env", "closed/rates.py"])
+def test_a_file_that_is_moved_out_of_privacy_comes_by_no_other_way(desk, old_name, as_patch):
+    desk.commit({old_name: "def own_rate():\n    return 'PRIVATE'\n", "a.py": "x = 1\n"})
+    desk.settings('[projects]\ndeny = ["~/project/closed"]')
+    desk.git("mv", old_name, "rates.py")
+    desk.write("a.py", "x = own_rate()\n")
+    desk.say(review(needs=[{"path": "rates.py"}, {"search": "own_rate"}]), review())
+    desk.ask("review", patch=diff(desk, "diff", "HEAD") if as_patch else None)
+    assert (len(desk.heard), "PRIVATE" in said(desk)) == (2, False)
+
+
+def test_what_the_base_ignores_is_not_attached(desk):
+    base = desk.commit({".gitignore": "*.local\n"})
+    desk.commit({".gitignore": "", "conf/a.py": "x = 1\n"})
+    desk.write("conf/my.local", "PRIVATE\n")
+    assert "conf/a.py" in sent(reviewed(desk, base=base, attach=["conf"]), "context")
+    assert "PRIVATE" not in said(desk)

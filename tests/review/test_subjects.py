@@ -124,3 +124,10 @@ def test_a_quotation_from_a_claim_or_a_pasted_exhibit_proves_nothing(branch):
     arguments = {"base": "main", "paths": ["new.py", "docs"]}
     result = branch.ask("review", focus=pasted, claim="It only adds a value", **arguments)
     assert [one["verified"] for one in result["advice"]["findings"]] == [False] * 3
+
+
+def test_a_file_that_is_only_announced_is_not_staged(branch):
+    branch.write("new.py", "x = 1\n")
+    branch.git("add", "-N", "new.py")
+    assert reviewed(branch, diff="staged").code == "usage"
+    assert sent(reviewed(branch)) == ["new.py"]

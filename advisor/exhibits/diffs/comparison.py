@@ -17,6 +17,8 @@ _FIND = ("-M", "-l1000", "--ignore-submodules=dirty")
 # Git reads an unchanged file in place of its blob, unless it would have to convert the file. That
 # would show what a filter kept out, once the filter's attribute is gone.
 _BLOBS_ONLY = ("-c", "core.autocrlf=input")
+# A file that is only announced, with `git add -N`, is not in a commit.
+_STAGED = ("--cached", "--ita-invisible-in-index")
 # With --text, no attribute can make git call a source file binary.
 _SHOW = (
     *("-p", "-U3", "--full-index", "--text", "--no-ext-diff", "--no-textconv", "--no-color"),
@@ -78,7 +80,7 @@ class Comparison:
         if self.tip is None:
             return ["diff-index", *_FIND, *options, self.base]
         if self.tip == INDEX:
-            return [*_BLOBS_ONLY, "diff-index", "--cached", *_FIND, *options, self.base]
+            return [*_BLOBS_ONLY, "diff-index", *_STAGED, *_FIND, *options, self.base]
         return [*_BLOBS_ONLY, "diff-tree", "-r", *_FIND, *options, self.base, self.tip]
 
     def _patched(self, entries: list[Entry]) -> Iterator[Change]:

@@ -160,13 +160,14 @@ def _leads_on(line: Line, edit: Edit, source: Source) -> Iterator[Lead]:
         elif mentions.is_quoted(line.text, start, end):
             yield replace(lead, interest=_KEY)
         elif use is Use.CALLS:
-            yield replace(lead, interest=_CALLED, is_called=True, is_member=is_member)
+            callee = name if is_member else source.imported_names.get(name, name)
+            yield replace(lead, name=callee, interest=_CALLED, is_called=True, is_member=is_member)
         elif name.isupper():
             yield replace(lead, interest=_CONSTANT)
         elif is_member:
             interest = _FIELD_WRITTEN if use is Use.WRITES else _FIELD_READ
             yield replace(lead, interest=interest, is_member=True)
-        elif name[0].isupper():
+        elif name[0].isupper() and not mentions.is_assigned(line.text, start, end):
             yield replace(lead, interest=_TYPE)
         elif function and _is_local(name, function, source):
             yield replace(lead, interest=_LOCAL, scope=function.lines)

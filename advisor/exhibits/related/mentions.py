@@ -89,6 +89,11 @@ def binds(line: str, start: int, end: int) -> bool:
     return is_declared or bool(_BINDS_BEFORE.search(before) or _BINDS_AFTER.match(after))
 
 
+def is_assigned(line: str, start: int, end: int) -> bool:
+    """At the start of a line. Further on, `Type = …` may be the end of an annotation."""
+    return not line[:start].strip() and bool(_ASSIGNS.match(line[end:]))
+
+
 def is_member(line: str, start: int) -> bool:
     return bool(_MEMBER_OF.search(line[max(start - 2, 0) : start]))
 

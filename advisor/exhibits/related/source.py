@@ -13,6 +13,9 @@ from advisor.exhibits.related import mentions, parsing, syntax
 from advisor.exhibits.related.syntax import Definition, Sort
 
 _DEEPEST = 200
+# `name as alias`: in an import, or alone on one of its lines.
+_ALIAS = re.compile(r"\b(?P<name>\w+) as (?P<alias>\w+)")
+_LINES_OF_IMPORTS = 400
 
 
 class Source:
@@ -47,6 +50,13 @@ class Source:
             if number != reported:
                 reported = number
                 yield number
+
+    @cached_property
+    def imported_names(self) -> dict[str, str]:
+        """By each alias that an import gives, the name under which it is defined."""
+        head = [text[: mentions.LONGEST_LINE] for text in self._lines[:_LINES_OF_IMPORTS]]
+        imports = [x for x in head if mentions.is_import(x) or _ALIAS.fullmatch(x.strip(" \t,\r"))]
+        return {alias: name for name, alias in _ALIAS.findall("\n".join(imports))}
 
     @property
     def is_parsed(self) -> bool:

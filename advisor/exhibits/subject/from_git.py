@@ -87,6 +87,8 @@ class GitChange:
         for entry, blob in blobs.items():
             own, inherited = reasons[entry.path], reasons[entry.old_path or entry.path]
             withheld = self._withheld(entry, own) or self._withheld(entry, inherited)
+            if inherited and withheld == inherited and not own:
+                self._revision.privacy.withhold(entry.path, inherited)
             try:
                 sample = self._sample(entry, samples.get(blob or ""), withheld)
             except files.Omitted as omitted:

@@ -66,12 +66,14 @@ class SuppliedPatch:
         for change in self.changes:
             names = spellings[id(change)]
             found = [workspace.objection(name) or reasons.get(name) for name in names]
+            if withheld := _strongest(found):
+                self._revision.privacy.withhold(change.path, withheld)
             candidate = Candidate(
                 path=change.path,
                 old_path=change.old_path,
                 sample=_sample(change, earlier.get(change.old_blob, Sample(0))),
                 old_object=change.old_blob or None,
-                withheld=_strongest(found) or _not_shown(change),
+                withheld=withheld or _not_shown(change),
                 tracked=True,
                 deleted=change.deleted,
             )
@@ -97,10 +99,14 @@ class SuppliedPatch:
 
     def _placed(self, change: Change) -> Change:
         """With its names relative to the root, where they lie in the workspace."""
-        root = f"{self._revision.workspace.root}/"
-        path = os.path.normpath(change.path).removeprefix(root)
-        old_path = change.old_path and os.path.normpath(change.old_path).removeprefix(root)
-        return replace(change, path=path, old_path=old_path)
+        old_path = change.old_path and self._from_root(change.old_path)
+        return replace(change, path=self._from_root(change.path), old_path=old_path)
+
+    def _from_root(self, name: str) -> str:
+        """`diff -u` and `git diff --relative` name a file from the caller's folder."""
+        root, folder = self._revision.workspace.root, self._revision.workspace.folder
+        is_relative = os.path.lexists(folder / name) and not os.path.lexists(root / name)
+        return os.path.normpath(folder / name if is_relative else name).removeprefix(f"{root}/")
 
     def _spellings(self, change: Change) -> set[str]:
         """Every file that its names could mean, seen from the root or from the caller's folder."""

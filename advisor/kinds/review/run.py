@@ -54,12 +54,15 @@ def run(session: Session, arguments: Arguments) -> Answer[Review]:
             f"Stdin was silent for {piped.WAIT_SECONDS} s, so the uncommitted change is reviewed. "
             "`--diff -` waits for a patch, and `< /dev/null` does not wait at all."
         )
+    attached = gather.whole(
+        session.workspace, arguments.attach, None, arguments.exclude, chosen.scope.base
+    )
     result = reviewing.review(
         session,
         chosen,
         focus=focus,
         claim=claim,
-        extra=gather.whole(session.workspace, arguments.attach, None, arguments.exclude),
+        extra=attached,
         related=not arguments.no_context,
     )
     if arguments.stdin_was_silent:

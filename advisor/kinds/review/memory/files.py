@@ -41,8 +41,9 @@ class Files:
         if self.code(file).is_known:
             return Earlier(remembered, file, self.code(file).find(remembered.anchor))
         # Git knows nothing of the renaming of a file that is new on both sides of it.
-        is_gone = not os.path.lexists(self._subject.revision.workspace.root / file)
-        if is_gone and not remembered.anchor.is_removed:
+        revision = self._subject.revision
+        is_gone = not os.path.lexists(revision.workspace.root / file)
+        if is_gone and not remembered.anchor.is_removed and revision.permitted([file]):
             paths = [path for path, code in self._as_shown if code.has_lines(remembered.anchor)]
             self.read(paths)
             for path in paths:
