@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.review.seen import left_out, reviewed, said, sent, verdict
+from tests.review.seen import left_out, missing, reviewed, said, sent, verdict
 from tests.world import AWS_KEY, finding, review
 
 
@@ -131,3 +131,13 @@ def test_a_file_that_is_only_announced_is_not_staged(branch):
     branch.git("add", "-N", "new.py")
     assert reviewed(branch, diff="staged").code == "usage"
     assert sent(reviewed(branch)) == ["new.py"]
+
+
+def test_a_file_that_is_edited_after_a_rename_or_beside_a_deletion_is_sent(branch):
+    branch.git("mv", "lib.py", "moved.py")
+    branch.write("moved.py", "def helper():\n    return 1\nedited()\n")
+    branch.write("src/app.py", "edited_too()\n")
+    assert sent(reviewed(branch)) == ["moved.py", "src/app.py"]
+    result = reviewed(branch, base="main")
+    assert (sent(result), missing(result)) == (["moved.py", "src/app.py", "docs/app.md"], [])
+    assert "+|edited()" in said(branch)

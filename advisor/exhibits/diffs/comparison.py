@@ -68,7 +68,13 @@ class Comparison:
                 unmerged=status == "U",
             )
             found.append(entry)
-        return found
+        return self._without_unstored(found) if self.tip is None else found
+
+    def _without_unstored(self, entries: list[Entry]) -> list[Entry]:
+        """In looking for renames, git gives each new file an id, whether or not it stores that."""
+        new = {one.new_blob for one in entries if one.new_blob and one.path != one.old_path}
+        unstored = new - self.repository.sizes(new).keys()
+        return [replace(x, new_blob=None) if x.new_blob in unstored else x for x in entries]
 
     def changes(self, entries: Sequence[Entry]) -> Iterator[Change]:
         notebooks = [entry for entry in entries if any(map(file_types.is_notebook, entry.names))]
