@@ -183,7 +183,8 @@ def test_a_real_host_searches_with_that_one_tool_and_nothing_of_the_users(plante
     result = planted.advisor("research", QUESTION, stdin=MARKER)
     assert result["error"] is None
     assert result["advice"]["searches"] == ["libfoo 9 retry"]
-    assert [source["seen"] for source in result["advice"]["sources"]] == [True, False]
+    keeps_results = planted.host == "claude" or not planted.is_codex("0.153")
+    assert [source["seen"] for source in result["advice"]["sources"]] == [keeps_results, False]
     assert len(set(planted.heard[0].tools) - {"StructuredOutput"}) == 1
     assert MARKER not in str([planted.model.searched, [heard.text for heard in planted.heard]])
 
