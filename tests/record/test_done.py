@@ -232,3 +232,13 @@ def test_a_decision_or_a_question_has_the_record_only_if_it_asks_for_it(desk, ki
     assert planned["requests"][0]["prompts"] == [desk.heard[1].prompt]
     desk.settings('[record]\nshare = "never"')
     assert '"never"' in desk.preview(kind, parent=parent, record=True, **given)["warnings"][0]
+
+
+def test_what_the_base_ignores_is_not_attached(desk):
+    base = desk.commit({".gitignore": "*.local\n"})
+    desk.commit({".gitignore": "", "conf/a.py": "x = 1\n"})
+    desk.write("conf/my.local", "PRIVATE\n")
+    desk.say(judgement(requirement()))
+    desk.ask("completion", claim=CLAIM, base=base, attach=["conf"])
+    assert "x = 1" in desk.heard[0].prompt
+    assert "PRIVATE" not in desk.heard[0].prompt

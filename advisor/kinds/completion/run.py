@@ -9,6 +9,7 @@ from advisor.exhibits import exhibit, gather, scopes, secrets, subject
 from advisor.exhibits.exhibit import Exhibit
 from advisor.exhibits.files import Room
 from advisor.exhibits.record import Record
+from advisor.exhibits.scopes import Scope
 from advisor.exhibits.subject import Subject
 from advisor.exhibits.workspace import is_workspace
 from advisor.kinds import forms
@@ -34,11 +35,13 @@ def run(session: Session, arguments: Arguments) -> Answer[Judgement]:
     session.report.question = claim
     form = forms.standard("completion", Judgement)
     record = thread_record(session)
-    attached = gather.whole(session.workspace, arguments.attach, diff=None)
+    scope = _scope(session, arguments, record)
+    base = scope.base if scope else None
+    attached = gather.whole(session.workspace, arguments.attach, diff=None, base=base)
     claimed = exhibit.from_text("(claim)", claim, role="claim")
     given = [claimed, *checks.earlier(session), *record.exhibits, *attached]
     room = Room(session.room(form) - _RESERVED - sum(one.weight for one in given))
-    work = _work(session, arguments, record, room.left)
+    work = _work(session, scope, room.left) if scope else None
     exhibits = given + (_fitted(work, attached, room) if work else [])
     facts = record.facts + (_unseen(work) if work else [])
     if all(one.omitted or one.role in ("claim", "rules") for one in exhibits):
@@ -47,16 +50,18 @@ def run(session: Session, arguments: Arguments) -> Answer[Judgement]:
     return replace(judgement.checked(session.manifest, record), facts=facts).as_answer()
 
 
-def _work(session: Session, arguments: Arguments, record: Record, limit: int) -> Subject | None:
+def _scope(session: Session, arguments: Arguments, record: Record) -> Scope | None:
     workspace = session.workspace
     if arguments.base is not None or arguments.diff is not None:
-        scope = scopes.select(workspace, diff=arguments.diff, base=arguments.base)
-    elif workspace.in_git and is_workspace(workspace.root):
-        scope = change.since(record.started, workspace)
-    else:
-        session.report.warn("No change was sent: this is not a git work tree.")
-        return None
-    work = subject.of_change(workspace, scope, limit=max(0, limit))
+        return scopes.select(workspace, diff=arguments.diff, base=arguments.base)
+    if workspace.in_git and is_workspace(workspace.root):
+        return change.since(record.started, workspace)
+    session.report.warn("No change was sent: this is not a git work tree.")
+    return None
+
+
+def _work(session: Session, scope: Scope, limit: int) -> Subject:
+    work = subject.of_change(session.workspace, scope, limit=max(0, limit))
     session.report.add("scope", work.scope)
     session.report.list_exhibits(work.left_out)
     return work
