@@ -28,7 +28,6 @@ from tests import rpc
 from tests.world import PACKET, ROOT, make
 
 WRAPPER = ROOT / "scripts/run-advisor.sh"
-DEBATE = (ROOT / "examples/debate.md").read_text()
 
 
 def real_code(size):
@@ -92,69 +91,6 @@ def wrapper():
                 yield compare(
                     f"{host}: `run-advisor`, {name}", ours, bare(world, packet), budget, 21
                 )
-
-
-def kinds():
-    """Each kind through both doors, beside one bare child that is sent as much text."""
-    rulings = [
-        {"claim": n, "ruling": "unproven", "reason": "r", "disputed": False}
-        | dict.fromkeys(("file", "line", "quote"))
-        for n in (1, 2, 3)
-    ]
-    lists = {key: [] for key in ("counter_claims", "concessions", "open_disputes")}
-    ruled = Reply({"rulings": rulings, "verdict": "v", **lists})
-    for host in HOSTS:
-        for size_name, size in (("2 KB", 2000), ("300 KB", 300_000)):
-            with make(host) as world, rpc.serve(world) as client:
-                unlimited(world)
-                world.model.respond = lambda h: (
-                    ruled if "rulings" in h.schema["required"] else Reply()
-                )
-                world.write("code.py", real_code(size))
-                baseline = bare(world, packet_of(size))
-                for name, words, stdin, tool, given in _kinds(world):
-                    what = f"{host}: {name}, {size_name}"
-                    argv = ["advisor", *words, "--json"] + ["--attach=code.py"] * (
-                        "id" not in given
-                    )
-                    yield compare(
-                        f"{what}, command", command(world, *argv, stdin=stdin), baseline, None, 5
-                    )
-                    given |= {} if "id" in given else {"attach": ["code.py"]}
-                    call = function(partial(_call, client, tool, given), world)
-                    yield compare(f"{what}, MCP", call, baseline, None, 5)
-
-
-def _kinds(world):
-    first = world.wrapper("--attach", "code.py").id
-    lenses = ["security", "simplicity"]
-    panel = ["panel", *(f"--lens={lens}" for lens in lenses)]
-    return [
-        ("consult", ["consult"], PACKET, "consult", {"packet": PACKET}),
-        ("ask", ["ask", "Why?"], "", "ask", {"question": "Why?"}),
-        ("review", ["review"], "", "review", {}),
-        ("debate", ["debate"], DEBATE, "debate", {"packet": DEBATE}),
-        (
-            "follow-up",
-            ["follow-up", first, "And?"],
-            "",
-            "follow_up",
-            {"id": first, "message": "And?"},
-        ),
-        (
-            "blind (2 turns)",
-            ["consult", "--blind"],
-            PACKET,
-            "consult",
-            {"packet": PACKET, "blind": True},
-        ),
-        ("panel (2 runs)", panel, PACKET, "panel", {"packet": PACKET, "lenses": lenses}),
-    ]
-
-
-def _call(client, tool, given):
-    result = client.call(tool, **given)
-    assert result["status"] == "completed", result["error"]
 
 
 def crowded():
@@ -307,4 +243,4 @@ def _copy_first_row(db, times, with_text=False):
         db.executemany("INSERT INTO texts VALUES (?, ?, ?, ?)", ([name, *text] for name in names))
 
 
-ALL = [wire, wrapper, crowded, store, review, linear, panel, server, results, kinds]
+ALL = [wire, wrapper, crowded, store, review, linear, panel, server, results]
