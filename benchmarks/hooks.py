@@ -1,9 +1,10 @@
-"""Each hook on a turn that changes nothing, beside `python -c pass` plus `git status`."""
+"""Each hook: on a quiet turn beside `python -c pass` plus `git status`, and when it reviews."""
 
 import itertools
 import json
 import sys
 
+from benchmarks.cases import real_code, unlimited
 from benchmarks.measure import Sample, command, compare
 from tests.world import make
 
@@ -69,4 +70,29 @@ def turn_without_a_plan():
         yield compare(what, ours, baseline(world), BUDGET, ROUNDS)
 
 
-ALL = [quiet_turns, turn_without_a_plan]
+def reviewed_turns():
+    for name, size in (("2 KB", 2000), ("300 KB", 300_000)):
+        with make() as world:
+            unlimited(world)
+            world.commit()
+            what = f"`Stop` hook on a turn that wrote {name}, against `review` of it"
+            yield compare(what, _turn(world, real_code(size)), command(world, "advisor", "review"))
+
+
+def _turn(world, code):
+    """Only its end is timed. Each writes something new, so that each is reviewed."""
+    prompt, stop = (hook(world, event(world, name)) for name in ("UserPromptSubmit", "Stop"))
+    turns = itertools.count()
+
+    def once(memory=False):
+        (world.project / "code.py").unlink(missing_ok=True)
+        prompt()
+        world.write("code.py", f"TURN = {next(turns)}\n{code}")
+        sample = stop(memory)
+        assert world.json("history", "--limit=1")["consultations"][0]["kind"] == "gate"
+        return sample
+
+    return once
+
+
+ALL = [quiet_turns, turn_without_a_plan, reviewed_turns]
