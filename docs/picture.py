@@ -51,4 +51,6 @@ console.print(Text.from_ansi(terminal.draw(pages.result(envelope), screen).rstri
 picture = console.export_svg(title="An example: the layout is real, the words are made up")
 # Without the web font, the picture loads nothing from elsewhere.
 picture = re.sub(r"@font-face \{.*?\}", "", picture, flags=re.DOTALL)
+# Some viewers would drop the code's indentation.
+picture = picture.replace("<svg ", '<svg xml:space="preserve" ', 1)
 Path(__file__).with_name("example.svg").write_text(picture, "utf-8")
