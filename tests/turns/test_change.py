@@ -271,18 +271,22 @@ def test_copies_are_bounded_and_an_edit_beyond_them_is_missing(tree, monkeypatch
     assert len(tree.end().subject.missing) == 3
 
 
+def sent_beside(subject):
+    return "".join(one.body for one in subject.briefing + subject.related_to(subject.sent))
+
+
 def test_related_code_is_the_code_as_it_stands_with_earlier_uncommitted_work(tree):
     tree.write("helper.py", "def average_of(items):\n    return 'from an earlier turn'\n")
     tree.begin()
     tree.write("use.py", "from helper import average_of\nprint(average_of([]))\n")
-    assert "from an earlier turn" in "".join(one.body for one in tree.end().subject.background())
+    assert "from an earlier turn" in sent_beside(tree.end().subject)
 
 
 def test_the_users_untracked_notes_are_no_related_code(tree):
     tree.write("notes.md", "average_of(items) is my secret project\n")
     tree.begin()
     tree.write("use.py", "def average_of(items):\n    return 1\n")
-    assert "secret project" not in "".join(one.body for one in tree.end().subject.background())
+    assert "secret project" not in sent_beside(tree.end().subject)
 
 
 def test_a_commit_that_a_rebase_moved_to_another_file_is_said_to_be_missing(tree):

@@ -50,10 +50,6 @@ class Subject:
         ]
         return hashlib.sha256(ascii(traits).encode()).hexdigest()
 
-    def background(self, related: bool = True) -> list[Exhibit]:
-        """What goes with the subject when it is sent in one request."""
-        return self.briefing + (self.related_to(self.sent) if related else [])
-
     def related_to(
         self, part: Sequence[Exhibit], known: Sequence[Exhibit] = (), most: int = LIMIT
     ) -> list[Exhibit]:
@@ -82,12 +78,15 @@ def of_change(
     source = GitChange(revision, repository, scope)
     found = _as_subject(triage.exhibits(source, selection, revision.base, Room(limit)))
     sent = _paths_sent(found)
-    said = intent.claim(intent.messages(repository, scope.commits, sent))
+    briefing = []
+    if sent:
+        said = intent.claim(intent.messages(repository, scope.commits, sent))
+        briefing = said + rules.governing(revision.at(scope.base), sent)
     return Subject(
         exhibits=found,
         scope=extent.of_change(scope, paths).of(found),
         revision=revision,
-        briefing=said + rules.governing(revision.at(scope.base), sent) if sent else [],
+        briefing=briefing,
     )
 
 
