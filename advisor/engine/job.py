@@ -12,7 +12,6 @@ from advisor.core.records import Progress
 from advisor.system import leases, paths, process, programs
 
 _HEARTBEAT_SECONDS = 10
-_RUN = "run"
 _CANCEL = "cancel"
 _READ_ONLY = (errno.EROFS, errno.EPERM, errno.EACCES)
 
@@ -38,13 +37,13 @@ class Job:
     def begin(self) -> None:
         """Take the lease that shows this job to be alive, and that holds its attempt files."""
         try:
-            self._lease = _claim(self.id, paths.home() / _RUN)
+            self._lease = _claim(self.id, paths.home() / leases.RUN)
         except OSError as error:
             if error.errno in _READ_ONLY:
                 raise read_only_home() from None
             if error.errno not in leases.DISK_FULL:
                 raise
-            self._lease = _claim(self.id, leases.make_spare() / _RUN)
+            self._lease = _claim(self.id, leases.make_spare() / leases.RUN)
 
     def end(self) -> None:
         if self._lease:
@@ -107,7 +106,7 @@ def ask_to_stop(identifier: str) -> None:
 
 
 def _folders(identifier: str) -> list[Path]:
-    return [home / _RUN / identifier for home in (paths.home(), leases.spare())]
+    return [home / leases.RUN / identifier for home in (paths.home(), leases.spare())]
 
 
 def _claim(identifier: str, under: Path) -> leases.Lease:

@@ -29,6 +29,7 @@ GAPS = (
 )
 PRIVATE = "an environment or key file"
 MISSING = "no such file"
+FOLDER = "a folder"
 BINARY = "binary"
 SUBMODULE = "a submodule or nested repository"
 OUTSIDE = "outside the workspace"

@@ -56,7 +56,7 @@ def opened(workspace: Workspace, name: str) -> Iterator[tuple[BinaryIO, int]]:
     try:
         status = path.lstat()
         if stat.S_ISDIR(status.st_mode):
-            raise Omitted(exhibit.SUBMODULE if (path / ".git").exists() else "a folder")
+            raise Omitted(exhibit.SUBMODULE if (path / ".git").exists() else exhibit.FOLDER)
         if not stat.S_ISREG(status.st_mode):
             raise Omitted("not a regular file")
         with paths.open_regular(path) as stream:

@@ -21,6 +21,8 @@ from advisor.system import paths
 with suppress(ImportError):
     import fcntl
 
+# The folder, in a home, that holds the leases of running work.
+RUN = "run"
 DISK_FULL = (errno.ENOSPC, errno.EDQUOT)
 _ROOM = 1 << 20
 

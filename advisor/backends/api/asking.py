@@ -72,7 +72,7 @@ def _once(
 
 
 def require_answered(completion: Completion, endpoint: Endpoint) -> None:
-    ending = (completion.finish_reason or "").lower()
+    ending = completion.finish_reason
     if completion.refusal or ending.startswith(("content_filter", "refusal")):
         raise AdvisorError(
             "model_refused",
@@ -87,7 +87,7 @@ def require_answered(completion: Completion, endpoint: Endpoint) -> None:
 
 def require_within_limit(completion: Completion) -> None:
     """Asking again would end in the same way, so this does not get the engine's retry."""
-    ending = (completion.finish_reason or "").lower()
+    ending = completion.finish_reason
     if ending in ("length", "model_length", "max_tokens"):
         raise AdvisorError(
             "response_invalid",

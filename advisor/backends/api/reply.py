@@ -20,7 +20,8 @@ class Completion:
     answer: str
     refusal: str | None
     used_tool: bool
-    finish_reason: str | None
+    # In lower case, and empty if the server gave none.
+    finish_reason: str
     model: str | None
     fingerprint: str | None
     usage: Usage
@@ -90,7 +91,7 @@ def _completion(document: Json, choice: Json) -> Completion:
             or any(part.get("type") not in known_parts for part in parts)
             or bool(document.get("citations"))
         ),
-        finish_reason=finish_reason,
+        finish_reason=(finish_reason or "").lower(),
         model=_text(document.get("model")),
         fingerprint=_text(document.get("system_fingerprint")),
         usage=_usage(usage),

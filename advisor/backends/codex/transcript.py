@@ -167,8 +167,9 @@ class _Reader:
                 evidence.host_context.add(label)
         if _PROMPT in labels:
             evidence.answer = ""
-            if _text(message) != capacity.GO_ON:
-                evidence.prompts.append(_text(message))
+            prompt = _text(message)
+            if prompt != capacity.GO_ON:
+                evidence.prompts.append(prompt)
 
 
 def _is_the_hosts(item: Json, metadata: Json) -> bool:

@@ -101,7 +101,7 @@ def _at(revision: Revision, name: str, span: tuple[int, int] | None) -> Place | 
     except Omitted as omitted:
         if omitted.reason == exhibit.TOO_LARGE:
             return Place(name, span)
-        if omitted.reason not in (exhibit.MISSING, "a folder"):
+        if omitted.reason not in (exhibit.MISSING, exhibit.FOLDER):
             raise
         if revision.tip and _is_in_submodule(revision, name):
             raise Omitted(exhibit.SUBMODULE) from None

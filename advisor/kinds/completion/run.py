@@ -78,7 +78,7 @@ def _fitted(work: Subject, attached: list[Exhibit], room: Room) -> list[Exhibit]
 def _unseen(work: Subject) -> list[str]:
     # To a review a submodule's new commits are a mere pointer. Here they may be the work itself.
     moved = [one.path for one in work.left_out if one.omitted == exhibit.SUBMODULE]
-    gaps = work.missing + [f"{path} was not sent: {exhibit.SUBMODULE}" for path in moved]
+    gaps = work.missing + [f"{path} {exhibit.not_sent(exhibit.SUBMODULE)}" for path in moved]
     missing = [text.one_line(f"Of the change, {gap}.") for gap in gaps]
     if others := missing[_MOST_MISSING:]:
         return [*missing[:_MOST_MISSING], f"So it is with {text.count(len(others), 'more file')}."]

@@ -81,13 +81,14 @@ def _is_left_over(finding: Finding, note: Note) -> bool:
 
 
 def _remarks(review: Review, note: Note, block_on: Severity) -> Iterator[str]:
-    if left_over := [one for one in review.severe(block_on) if _is_left_over(one, note)]:
+    verified = review.severe(block_on)
+    if left_over := [one for one in verified if _is_left_over(one, note)]:
         yield f"Still open from before this turn: {_first_of(left_over)}"
     unverified = review.severe(block_on, verified=False)
     if unverified:
         doubtful = text.count(len(unverified), "serious finding")
         yield f"Unverified, so not blocking: {doubtful}. {_first_of(unverified)}"
-    if lesser := len(review.findings) - len(review.severe(block_on)) - len(unverified):
+    if lesser := len(review.findings) - len(verified) - len(unverified):
         yield f"{text.count(lesser, 'lesser finding')}."
     if review.dismissed:
         yield f"{review.dismissed:,} dismissed."

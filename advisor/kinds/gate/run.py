@@ -127,7 +127,7 @@ def _was_reviewed(session: Session, note: Note, subject: Subject) -> bool:
 @contextmanager
 def _scratch_folder(session: Session) -> Iterator[Path]:
     """Under a lease, so that the next run sweeps it away if this one is killed."""
-    lease = leases.claim(f"turn-{session.report.id}", paths.home() / "run")
+    lease = leases.claim(f"turn-{session.report.id}", paths.home() / leases.RUN)
     assert lease, "a new id is free"
     try:
         yield paths.private_folder(lease.folder / "repository")

@@ -72,7 +72,7 @@ Row = Event | Call | Result | Ended | Position
 def _rows(record: Json) -> Iterator[Row]:
     kind = record.get("type") or traces.table(record, "message").get("role")
     content = traces.table(record, "message").get("content")
-    blocks = [traces.table(block) for block in traces.items(content)]
+    blocks = traces.tables(content)
     results = [block for block in blocks if block.get("type") == "tool_result"]
     if kind == "assistant":
         yield from (_call(block, record) for block in blocks if block.get("type") == "tool_use")

@@ -84,7 +84,7 @@ def _call(name: str, call: Json) -> Iterator[Row]:
     if name == "create_goal" or "tools.create_goal" in str(call.get("input")):
         yield Goal(None)
     if name == "request_user_input":
-        questions = map(traces.table, traces.items(_decoded(call, "arguments").get("questions")))
+        questions = traces.tables(_decoded(call, "arguments").get("questions"))
         texts = {str(one.get("id")): str(one.get("question")) for one in questions}
         yield Questions(str(call.get("call_id")), texts)
 

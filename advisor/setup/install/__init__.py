@@ -43,7 +43,7 @@ def install(host: str, choice: Choice) -> Iterator[str]:
     installation = INSTALLATIONS[host]
     folder = payload.folder(host)
     settings = config.load()
-    hosts.get(host).program()
+    hosts.get(host).program()  # Raises if the host is missing, before anything is written.
     paths.private_folder(paths.home())
     with leases.exclusive(paths.private_folder(folder.parent)):
         former = installation.registration()

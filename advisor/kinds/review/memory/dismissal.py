@@ -19,7 +19,8 @@ _SHORTEST_ID = 4
 
 def dismiss(workspace: Workspace, given_id: str, reason: str) -> Remembered:
     _require_a_person()
-    if not 0 < len(reason := text.one_line(reason)) <= _LONGEST_REASON:
+    reason = text.one_line(reason)
+    if not reason or len(reason) > _LONGEST_REASON:
         message = f"A dismissal needs a reason, of at most {_LONGEST_REASON:,} characters."
         raise AdvisorError("usage", message, "Say why the finding is wrong: the advisor is told.")
     screened, _ = secrets.screen_caller_text(reason, "The reason")
